@@ -1,0 +1,88 @@
+package jscop
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/jscop/jscop/isl"
+)
+
+// Type is a first-class LLVM type as LLVM spells it: "double", "i32". Every pointer is "ptr".
+type Type string
+
+// IsFloat reports whether t is a floating-point type.
+func (t Type) IsFloat() bool { return floatBits[t] != 0 }
+
+// IsInteger reports whether t is an integer type.
+func (t Type) IsInteger() bool { return !t.IsFloat() && t != "ptr" && t.Bits() != 0 }
+
+var floatBits = map[Type]int{
+	"half": 16, "bfloat": 16, "float": 32, "double": 64, "x86_fp80": 80, "fp128": 128, "ppc_fp128": 128,
+}
+
+// Bits is the width of a number or of a pointer, taken as 64, and 0 for any other type.
+func (t Type) Bits() int {
+	if t == "ptr" {
+		return 64
+	}
+	if digits, ok := strings.CutPrefix(string(t), "i"); ok {
+		bits, _ := strconv.Atoi(digits)
+		return max(bits, 0)
+	}
+	return floatBits[t]
+}
+
+// Bytes estimates the room that a value takes. Exact sizes come from the IR's data layout.
+func (t Type) Bytes() int { return max((t.Bits()+7)/8, 1) }
+
+// Opcode is one of the constants below, or the name of an LLVM instruction without
+// side effects: arithmetic, a cast, "icmp", "fcmp", "select", "fneg" or "freeze".
+type Opcode string
+
+// The operations that are not plain LLVM instructions.
+const (
+	OpConst Opcode = "const" // Text is the literal, as in the IR
+	OpInput Opcode = "input" // Text names one of the Scop's Inputs
+	OpIndex Opcode = "index" // the value of Index, truncated to Type
+	OpLoad  Opcode = "load"  // reads Access
+	OpStore Opcode = "store" // writes Args[0] to Access; Type is that of the value
+	OpCall  Opcode = "call"  // Text is the callee; an intrinsic has no type suffix ("llvm.fmuladd")
+	// OpOpaque is code that only the IR describes, such as an unusual instruction or
+	// a loop that depends on data. Text says what it is. The statement's accesses cover what it touches.
+	OpOpaque Opcode = "opaque"
+)
+
+// An Op is one step of a statement's body. Its operands come earlier in the body.
+// An Op never changes once its statement is built.
+type Op struct {
+	Name   string // unique within the statement; a pack mark refers to it
+	Opcode Opcode
+	Type   Type
+	Args   []*Op
+	Text   string   // see Opcode; for a comparison, the predicate
+	Flags  []string // nsw, exact, fast and the like
+
+	// When is an i1 that must be true for the operation to run. It is how a branch on
+	// data is said. Where it is false, the result is undefined and a select passes it over.
+	When *Op
+
+	Index  isl.Aff // of the statement's iterators and the parameters
+	Access int     // index into the statement's Accesses
+	// Offset is an i64: the distance in bytes from the array's base. It is set if the access
+	// relation does not give the one cell, as when a subscript depends on data.
+	Offset *Op
+}
+
+// Operands returns everything that the operation uses: Args, Offset and When.
+func (op *Op) Operands() []*Op {
+	operands := op.Args[:len(op.Args):len(op.Args)]
+	for _, extra := range []*Op{op.Offset, op.When} {
+		if extra != nil {
+			operands = append(operands, extra)
+		}
+	}
+	return operands
+}
+
+// TouchesMemory reports whether the operation is a load or a store.
+func (op *Op) TouchesMemory() bool { return op.Opcode == OpLoad || op.Opcode == OpStore }
