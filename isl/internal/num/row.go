@@ -1,0 +1,144 @@
+package num
+
+import "math/bits"
+
+// Row is a vector of numbers.
+type Row []N
+
+// IsZero reports whether every entry is 0.
+func (r Row) IsZero() bool {
+	for _, x := range r {
+		if x != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// Last returns the index of the last entry that is not 0, or -1.
+func (r Row) Last() int {
+	i := len(r) - 1
+	for i >= 0 && r[i] == 0 {
+		i--
+	}
+	return i
+}
+
+// Negate changes the sign of every entry.
+func (r Row) Negate() {
+	for i, x := range r {
+		r[i] = -x
+	}
+}
+
+// IsOpposite reports whether r is -s. The rows have the same length.
+func (r Row) IsOpposite(s Row) bool {
+	for i, x := range r {
+		if x != -s[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// safeBound returns a power of two such that p*x + q*y is small for all x and y in
+// [-bound, bound), where factors is |p| or-ed with |q|. It is 0 if the factors are too large.
+func safeBound(factors N) N { return 1 << 61 >> bits.Len64(uint64(factors)) }
+
+// Combine sets x to p*x + q*y. The row y is at least as long as x.
+func (a *Arith) Combine(p N, x Row, q N, y Row) {
+	y = y[:len(x)]
+	bound := safeBound(p.Abs() | q.Abs())
+	i := 0
+	for ; i < len(x) && uint64((x[i]+bound)|(y[i]+bound)) < uint64(2*bound); i++ {
+		x[i] = p*x[i] + q*y[i]
+	}
+	if i < len(x) {
+		a.combineWide(p, x[i:], q, y[i:])
+	}
+}
+
+func (a *Arith) combineWide(p N, x Row, q N, y Row) {
+	for i := range x {
+		x[i] = a.MulAdd(p, x[i], q, y[i])
+	}
+}
+
+// AddMul adds q*y to the start of x.
+func (a *Arith) AddMul(x Row, q N, y Row) { a.Combine(1, x[:len(y)], q, y) }
+
+// Scale multiplies x by p.
+func (a *Arith) Scale(x Row, p N) {
+	if p != 1 {
+		a.Combine(p, x, 0, x)
+	}
+}
+
+// Eliminate makes x[column] zero by adding a multiple of y to a positive multiple of x.
+func (a *Arith) Eliminate(x, y Row, column int) {
+	p, q := y[column], x[column]
+	if p < 0 {
+		p, q = -p, -q
+	}
+	if p != 1 {
+		g := a.GCD(p, q)
+		p, q = a.FloorDiv(p, g), a.FloorDiv(q, g)
+	}
+	a.Combine(p, x, -q, y)
+}
+
+// Content returns the greatest common divisor of the entries, or 0 if all are 0.
+func (a *Arith) Content(x Row) N {
+	var g N
+	for _, v := range x {
+		if v == 1 || v == -1 {
+			return 1
+		}
+	}
+	for _, v := range x {
+		if v != 0 {
+			if g = a.GCD(g, v); g == 1 {
+				break
+			}
+		}
+	}
+	return g
+}
+
+// Divide divides every entry by d > 0, rounding down.
+func (a *Arith) Divide(x Row, d N) {
+	for i, v := range x {
+		if v != 0 {
+			x[i] = a.FloorDiv(v, d)
+		}
+	}
+}
+
+// Reduce divides x by its content.
+func (a *Arith) Reduce(x Row) {
+	if g := a.Content(x); g > 1 {
+		a.Divide(x, g)
+	}
+}
+
+// Dot returns the scalar product of x and the start of y.
+func (a *Arith) Dot(x, y Row) N {
+	y = y[:len(x)]
+	var sum N
+	var left, right uint64
+	for i, v := range x {
+		sum += v * y[i]
+		left |= uint64(v.Abs())
+		right |= uint64(y[i].Abs())
+	}
+	if bits.Len64(left)+bits.Len64(right)+bits.Len(uint(len(x))) <= 62 {
+		return sum
+	}
+	sum = 0
+	for i, v := range x {
+		if v != 0 && y[i] != 0 {
+			sum = a.MulAdd(1, sum, v, y[i])
+		}
+	}
+	return sum
+}
