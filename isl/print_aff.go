@@ -27,8 +27,8 @@ func (c Constraint) Format(dimNames []string) string {
 
 // printer accumulates text in isl's notation.
 type printer struct {
-	text      []byte
-	ins, dims []string
+	text              []byte
+	params, ins, dims []string
 }
 
 func (p *printer) write(s string) { p.text = append(p.text, s...) }
