@@ -1,0 +1,111 @@
+package ast
+
+import (
+	"slices"
+
+	"github.com/jscop/jscop/isl"
+)
+
+// facts is a stack of constraints that are taken to hold. All its answers are exact over the integers.
+type facts struct {
+	sv    *isl.Solver
+	stack conjunction
+}
+
+// assume adds constraints, and returns the mark that forget takes to remove them.
+func (f *facts) assume(lists ...conjunction) int {
+	mark := len(f.stack)
+	for _, list := range lists {
+		f.stack = append(f.stack, list...)
+	}
+	return mark
+}
+
+func (f *facts) forget(mark int) { f.stack = f.stack[:mark] }
+
+func (f *facts) set(objective isl.Aff) isl.Set {
+	dims := depth(objective) + 1
+	for _, x := range f.stack {
+		dims = max(dims, depth(x.Aff)+1)
+	}
+	return isl.NewSet(isl.SetSpace(isl.AnonymousTuple(dims)), f.stack...)
+}
+
+// allows reports whether the constraints can hold together with the facts.
+func (f *facts) allows(lists ...conjunction) bool {
+	defer f.forget(f.assume(lists...))
+	return !f.sv.IsEmpty(f.set(isl.Aff{}))
+}
+
+// implies reports whether x follows from the facts.
+func (f *facts) implies(x isl.Constraint) bool {
+	if f.stack.states(x) {
+		return true
+	}
+	return !f.allows(conjunction{negation(x)}) && (!x.Equality || !f.allows(conjunction{{Aff: x.Aff.Plus(-1)}}))
+}
+
+// maximum returns the greatest value of a, if there is one.
+func (f *facts) maximum(a isl.Aff) (isl.Int, bool) {
+	best := f.sv.Max(f.set(a), a)
+	return best.Value, best.Kind == isl.Finite
+}
+
+// gist returns as few of the constraints as say, with the facts, what all of them say.
+// Of two that imply each other, it keeps the earlier.
+func (f *facts) gist(c conjunction) conjunction {
+	c = c.without(f.stack)
+	for i := len(c) - 1; i >= 0; i-- {
+		mark := f.assume(c[:i], c[i+1:])
+		if f.implies(c[i]) {
+			c = slices.Delete(c, i, i+1)
+		}
+		f.forget(mark)
+	}
+	return c
+}
+
+// subtract returns disjoint, non-empty pieces that together are from without hole.
+func (f *facts) subtract(from, hole conjunction) []conjunction {
+	defer f.forget(f.assume(from))
+	if !f.allows(hole) {
+		return []conjunction{from}
+	}
+	var pieces []conjunction
+	for _, x := range hole.inequalities() {
+		if !f.implies(x) {
+			pieces = append(pieces, from.and(negation(x)))
+			from = from.and(x)
+			f.assume(conjunction{x})
+		}
+	}
+	return pieces
+}
+
+// subtractAll returns disjoint pieces that together are from without any of the holes.
+func (f *facts) subtractAll(from conjunction, holes []conjunction) []conjunction {
+	pieces := []conjunction{from}
+	for _, hole := range holes {
+		var rest []conjunction
+		for _, piece := range pieces {
+			rest = append(rest, f.subtract(piece, hole)...)
+		}
+		pieces = rest
+	}
+	return pieces
+}
+
+// disjoint returns the points of s that the facts allow, as pieces that do not overlap.
+func (f *facts) disjoint(s isl.Set) []conjunction {
+	if s.NumDisjuncts() > 1 {
+		s = f.sv.Coalesce(s)
+	}
+	var seen, pieces []conjunction
+	for _, constraints := range f.sv.Conjunctions(s) {
+		if c := conjunction(nil).and(constraints...); f.allows(c) {
+			pieces = append(pieces, f.subtractAll(c, seen)...)
+			seen = append(seen, f.gist(c.simplestFirst()).simplestFirst())
+		}
+	}
+	return pieces
+}
