@@ -1,7 +1,9 @@
 package ir
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -37,6 +39,13 @@ func (a Attrs) Value(name string) (value string, ok bool) {
 	return "", false
 }
 
+// Number returns the argument of an attribute such as align, or 0.
+func (a Attrs) Number(name string) int64 {
+	value, _ := a.Value(name)
+	n, _ := strconv.ParseInt(value, 10, 64)
+	return n
+}
+
 // Has reports whether any of the named attributes is present.
 func (a Attrs) Has(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { _, ok := a.Value(name); return ok })
@@ -62,4 +71,27 @@ func (a Attrs) String() string {
 		return ""
 	}
 	return " " + strings.Join(a, " ")
+}
+
+// RequireVectorWidth tells the back end not to split vectors of up to the given number of bits. A
+// function without the attribute has no such limit.
+func (f *Function) RequireVectorWidth(bits int) {
+	const name = "min-legal-vector-width"
+	if f.Attrs.Has(name) && f.Attrs.Number(name) < int64(bits) {
+		f.Attrs = f.Attrs.With(fmt.Sprintf(`"%s"="%d"`, name, bits))
+	}
+}
+
+// ByValue returns the type of the copy that a byval parameter points to, or nil.
+func (m *Module) ByValue(param *Param) *Type {
+	text, ok := param.Attrs.Value("byval")
+	if !ok {
+		return nil
+	}
+	p := newParser(m, text, 0)
+	var t *Type
+	if p.attempt(func() { t = p.typ() }) == nil && t.Sized() {
+		return t
+	}
+	return nil
 }

@@ -75,11 +75,14 @@ func (f *Function) Users() map[Value][]*Instr {
 	return users
 }
 
-// Substitution says which values replace which. A replacement may be replaced in turn.
+// Substitution says which values replace which instructions and parameters. A replacement may be replaced in turn.
 type Substitution map[Value]Value
 
 // Resolve returns what v ends up as.
 func (s Substitution) Resolve(v Value) Value {
+	if !isLocal(v) {
+		return v
+	}
 	end := v
 	for next, ok := s[end]; ok; next, ok = s[end] {
 		end = next

@@ -196,4 +196,17 @@ func (in *Instr) Attach(kind string, n *Node) {
 }
 
 // Position returns the instruction's place in the source; its Line is 0 if that is not known.
-func (in *Instr) Position() Position { return in.Loc.Position() }
+// For code that was inlined from another file, such as a library's header, it is the call's.
+func (in *Instr) Position() Position {
+	const maxInlined = 1000
+	var chain []Position
+	for loc := in.Loc; loc != nil && len(chain) < maxInlined; loc = loc.Field[*Node]("inlinedAt") {
+		chain = append(chain, loc.Position())
+	}
+	for _, position := range chain {
+		if position.File == chain[len(chain)-1].File {
+			return position
+		}
+	}
+	return Position{}
+}

@@ -154,3 +154,9 @@ func (b *Builder) Prefetch(address Value, write bool, locality int) {
 func (b *Builder) DeclareScope(scope *Node) {
 	b.CallNamed("llvm.experimental.noalias.scope.decl", Void, MetaArg{Tuple(scope)})
 }
+
+// Copy calls memcpy for a constant number of bytes.
+func (b *Builder) Copy(to, from Value, bytes int64) {
+	to, from = b.PointerTo(I8, to), b.PointerTo(I8, from)
+	b.CallNamed(intrinsicSymbol("memcpy", to.Type(), from.Type(), I64), Void, to, from, Int(I64, bytes), False)
+}

@@ -15,6 +15,7 @@ const maxNesting = 1000
 
 type parser struct {
 	m      *Module
+	text   string
 	tokens []token
 	at     int
 	end    int // offset of the statement's end
@@ -36,9 +37,12 @@ func (m *Module) parserAt(offset int) *parser {
 	return m.parserOf(offset, max(offset, end))
 }
 
-func (m *Module) parserOf(start, end int) *parser {
-	p := &parser{m: m, end: end}
-	lex := lexer{text: m.text[:end], at: start}
+func (m *Module) parserOf(start, end int) *parser { return newParser(m, m.text[:end], start) }
+
+func newParser(m *Module, text string, start int) *parser {
+	const bytesPerToken = 5
+	p := &parser{m: m, text: text, end: len(text), tokens: make([]token, 0, (len(text)-start)/bytesPerToken)}
+	lex := lexer{text: text, at: start}
 	for t := lex.next(); t.kind != tokEnd; t = lex.next() {
 		p.tokens = append(p.tokens, t)
 	}
@@ -166,7 +170,7 @@ func (p *parser) since(start int) string {
 	if start >= p.at {
 		return ""
 	}
-	return p.m.text[p.tokens[start].offset:p.tokens[p.at-1].end()]
+	return p.text[p.tokens[start].offset:p.tokens[p.at-1].end()]
 }
 
 // attr parses one attribute or keyword with its argument.

@@ -68,7 +68,7 @@ func (m *Module) mentions(g *Global) []*Global {
 
 // dropStale edits each header or call in text that names a stale function.
 func (n *numbering) dropStale(text string, stale map[*Global]bool) string {
-	p := (&Module{text: text}).parserOf(0, len(text))
+	p := newParser(n.m, text, 0)
 	var out strings.Builder
 	at := 0
 	replace := func(start int, with string) { // the tokens since start, and the space before them
