@@ -1,0 +1,92 @@
+package sched
+
+import (
+	"slices"
+
+	"github.com/jscop/jscop/isl"
+	"github.com/jscop/jscop/jscop"
+)
+
+// Check judges the edits in a SCoP against its original order and accesses, and returns all that is
+// wrong with them. Each error is a *Violation or a *Fault, and has a Place.
+//
+// It works in rounds, as one relies on those before it: first that the schedules and accesses are
+// well formed, then that each read gets its value, then the marks.
+func Check(sv *isl.Solver, scop *jscop.Scop) []error {
+	if faults := checkForm(sv, scop); len(faults) > 0 {
+		return faults
+	}
+	j := &judge{model: newModel(sv, scop)}
+	j.faults = slices.Concat(checkBounds(sv, scop), j.chooseReference())
+	if j.checkOrder(); len(j.faults)+len(j.violations) == 0 {
+		j.checkMarks()
+	}
+	for _, v := range j.violations {
+		j.faults = append(j.faults, v.Violation)
+	}
+	return j.faults
+}
+
+type judge struct {
+	*model
+	faults     []error
+	violations []sizedViolation
+}
+
+type sizedViolation struct {
+	*Violation
+	size []isl.Int
+}
+
+// mostViolations is where the search stops. More would tell a reader nothing new.
+const mostViolations = 50
+
+func (j *judge) hasEnough() bool { return len(j.violations) >= mostViolations }
+
+// report keeps the smallest violation for each pair of statements, array and kind.
+func (j *judge) report(e example, v *Violation) {
+	i := slices.IndexFunc(j.violations, func(w sizedViolation) bool {
+		return w.Kind == v.Kind && w.Array == v.Array && w.Place == v.Place &&
+			w.Source.Statement == v.Source.Statement && w.Sink.Statement == v.Sink.Statement
+	})
+	if i < 0 {
+		j.violations = append(j.violations, sizedViolation{v, e.size()})
+	} else if slices.CompareFunc(e.size(), j.violations[i].size, isl.Int.Cmp) < 0 {
+		j.violations[i] = sizedViolation{v, e.size()}
+	}
+}
+
+// violation describes two instances at a point of their system.
+func (j *judge) violation(e example, kind Kind, source, sink instance) *Violation {
+	v := &Violation{Kind: kind, Array: source.array, Cell: source.cell.eval(source.offset, e.Point), Parameters: e.parameters}
+	describe := func(i instance) Instance {
+		s := j.scop.Statements[i.statement]
+		described := Instance{Statement: s, Iterators: e.Coords[i.offset:][:s.Domain.Dims()]}
+		described.NewTime = j.current.time(i.statement).eval(i.offset, e.Point)[1:][:j.current.width]
+		if !isAdded(s) {
+			described.OldTime = j.original.time(i.statement).eval(i.offset, e.Point)[1:][:s.OriginalSchedule.OutDims()]
+		}
+		return described
+	}
+	v.Source, v.Sink, v.Dimension = describe(source), describe(sink), -1
+	for d, time := range v.Source.NewTime {
+		if !time.Equal(v.Sink.NewTime[d]) {
+			v.Dimension = d
+			break
+		}
+	}
+	blamed := v.Sink.Statement
+	if !j.hasMoved(sink.statement) {
+		blamed = v.Source.Statement
+	}
+	v.Place = Place{Statement: blamed.Name, Key: ScheduleKey}
+	if v.Dimension >= 0 && v.Dimension < len(blamed.Loops) {
+		v.Loop = blamed.Loops[v.Dimension]
+	}
+	return v
+}
+
+func (m *model) hasMoved(statement int) bool {
+	s := m.scop.Statements[statement]
+	return isAdded(s) || !s.Schedule.PlainEqual(s.OriginalSchedule)
+}

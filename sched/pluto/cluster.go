@@ -1,0 +1,158 @@
+package pluto
+
+// Components are taken in an order in which they can run, and each gets its own band first. It is
+// then offered to one earlier cluster: the last one that it has an edge to. No later cluster has
+// an edge to it, so the order stays valid. Clusters are kept small, which makes the work linear in
+// the number of statements; a longer loop body would gain nothing from the cache anyway.
+
+import (
+	"fmt"
+	"slices"
+)
+
+// shortDistance is how far apart the ends of an edge may be for fusion to count as reuse.
+const shortDistance = 8
+
+// cluster divides a group into bands that run one after another, and says why.
+func (s *scheduler) cluster(g group) (clusters []*band, reasons []string) {
+	if len(g.statements) == 0 {
+		return nil, nil
+	}
+	components, links := g.components()
+	if len(components) > 1 && s.options.Fuse == Max {
+		if b := s.grow(g, true, nil); len(b.rows) > 0 {
+			return []*band{b}, []string{fmt.Sprintf("%s share loops: fusion is maximal", names(g))}
+		}
+	}
+	home := map[*statement]int{}
+	for c, component := range components {
+		own := s.grow(component, false, nil)
+		place, between := lastLinked(home, links[c])
+		if s.options.Fuse == Max && place != len(clusters)-1 {
+			place, between = len(clusters)-1, nil
+		}
+		var fused *band
+		if place >= 0 && s.options.Fuse != Min && !s.options.Feautrier {
+			var reason string
+			if fused, reason = s.fuse(clusters[place], own, between); reason != "" {
+				reasons = append(reasons, reason)
+			}
+		}
+		if fused != nil {
+			clusters[place] = fused
+		} else {
+			place, clusters = len(clusters), append(clusters, own)
+		}
+		for _, t := range component.statements {
+			home[t] = place
+		}
+	}
+	return clusters, reasons
+}
+
+// lastLinked returns the last cluster that some of the edges touch, and those edges, or -1.
+func lastLinked(home map[*statement]int, edges []*edge) (place int, between []*edge) {
+	place = -1
+	for _, e := range edges {
+		other, ok := home[e.source]
+		if !ok {
+			other = home[e.sink]
+		}
+		if other > place {
+			place, between = other, nil
+		}
+		if other == place {
+			between = append(between, e)
+		}
+	}
+	return place, between
+}
+
+// fuse returns the band that two clusters share, or nil, and the reason if it is worth telling.
+func (s *scheduler) fuse(first, second *band, between []*edge) (*band, string) {
+	loopless := func(b *band) bool {
+		return len(b.rows) == 0 && (!s.options.Cluster || len(b.statements) > 1 || len(b.free[0]) > 0)
+	}
+	if loopless(first) || loopless(second) || len(first.rows)+len(second.rows) == 0 ||
+		len(first.statements)+len(second.statements) > manyStatements {
+		return nil, ""
+	}
+	statements := slices.Concat(first.statements, second.statements)
+	slices.SortFunc(statements, func(a, b *statement) int { return a.index - b.index })
+	g := newGroup(statements, slices.Concat(first.edges, second.edges, between))
+	apart := func(why string) (*band, string) {
+		return nil, fmt.Sprintf("%s is not fused with %s: %s", names(second.group), names(first.group), why)
+	}
+	if s.options.Fuse == Max {
+		if b := s.grow(g, true, nil); len(b.rows) > 0 {
+			return b, ""
+		}
+		return apart(s.blame(g, between) + " allows no common loop")
+	}
+	if !slices.ContainsFunc(between, func(e *edge) bool { return e.role&Proximity != 0 }) {
+		return nil, ""
+	}
+
+	wanted := make([]int, len(statements))
+	for _, part := range []*band{first, second} {
+		for k, t := range part.statements {
+			wanted[g.position[t]] = part.rank(k)
+		}
+	}
+	b := s.grow(g, true, wanted)
+	for k, t := range statements {
+		if b.rank(k) < wanted[k] {
+			return apart(fmt.Sprintf("%s would leave %s a band of depth %d, not %d", s.blame(g, between), t.name(), b.rank(k), wanted[k]))
+		}
+	}
+	parallel := max(s.parallelRows(first), s.parallelRows(second))
+	if s.options.KeepCoincidence && s.parallelRows(b) < parallel {
+		return apart("a parallel loop would be lost")
+	}
+	near := slices.IndexFunc(between, func(e *edge) bool { return s.isNear(b, e) })
+	if !s.options.Cluster {
+		switch {
+		case parallel > 0 && s.parallelRows(b) == 0:
+			return apart("no parallel loop would be left")
+		case s.skew(b) > s.skew(first)+s.skew(second):
+			return apart(s.blame(g, between) + " would need skewed loops")
+		case near < 0:
+			return apart("no common loop brings their accesses together")
+		}
+	}
+	return b, fmt.Sprintf("%s is fused with %s to shorten %s", names(second.group), names(first.group), between[max(near, 0)].describe())
+}
+
+func (s *scheduler) parallelRows(b *band) (count int) {
+	for _, r := range b.rows {
+		if s.isParallel(b.group, r) {
+			count++
+		}
+	}
+	return count
+}
+
+// skew measures how far the band's rows are from single iterators.
+func (s *scheduler) skew(b *band) (total int64) {
+	for _, r := range b.rows {
+		for _, f := range r {
+			var size int64
+			for _, n := range s.linear(f) {
+				size += max(n, -n)
+			}
+			total += max(size-1, 0)
+		}
+	}
+	return total
+}
+
+// isNear reports whether some row of the band keeps the ends of a proximity edge close together.
+func (s *scheduler) isNear(b *band, e *edge) bool {
+	return e.role&Proximity != 0 && slices.ContainsFunc(b.rows, func(r row) bool {
+		source, sink, generators := s.ends(b.group, e, r)
+		return !slices.ContainsFunc(generators, func(g generator) bool {
+			distance := g.distance(source, sink)
+			return max(distance, -distance) > shortDistance*g.source[0]
+		})
+	})
+}
