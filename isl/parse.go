@@ -120,6 +120,22 @@ func (n Notation) ParseUnionMap(text string) (u UnionMap, err error) {
 	return u, err
 }
 
+// ParseAff reads an expression without cases, such as "i + floor(n/2)", in which dims[k] is Dim(k).
+func (n Notation) ParseAff(text string, dims ...string) (a Aff, err error) {
+	err = n.parse(text, func(p *parser) {
+		for i, name := range dims {
+			p.declare(name, Var{Kind: KindDim, Index: i})
+		}
+		p.dims = len(dims)
+		e := p.expression(false)
+		if e.special != nil || !e.divisor().Is(1) {
+			p.failAt(0, "expected an integer expression without cases")
+		}
+		a = e.numerator
+	})
+	return a, err
+}
+
 // ParseUnion reads either sets or maps. The other result is empty.
 func ParseUnion(text string) (sets UnionSet, maps UnionMap, err error) {
 	err = Notation{}.parse(text, func(p *parser) {
@@ -406,9 +422,13 @@ func (p *parser) entry(c *conjunct, isOutput bool) string {
 	if p.accept('*') {
 		return ""
 	}
+	hint := ""
 	if p.token == tokenName {
 		name, after := p.word(), p.peek()
-		_, known := p.lookUp(name)
+		value, known := p.lookUp(name)
+		if v, _ := value.AsVar(); v.Kind == KindDim && (after == ',' || after == ']') {
+			hint = strings.TrimRight(name, "'") // a copy of a dimension is called after it
+		}
 		known = known || isOutput && after != '=' && slices.Contains(p.implied, name) && !p.declaresParams
 		if !known && (after == ',' || after == ']' || after == '=') {
 			p.next()
@@ -422,7 +442,7 @@ func (p *parser) entry(c *conjunct, isOutput bool) string {
 		}
 	}
 	p.definition(c, Aff{terms: p.keepTerms(Term{NewInt(1), dimension})})
-	return ""
+	return hint
 }
 
 // atCondition reports whether the current entry of a tuple has a "?".

@@ -1,8 +1,10 @@
 package isl
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // A disjunct is printed as a head, which is its tuples, and a condition. A dimension that its
@@ -197,6 +199,9 @@ func (p *printer) relationPieces(r relation) {
 		disjuncts[i] = solveDimensions(space, c)
 	}
 	inHints, outHints := space.In().DimNames(), space.Out().DimNames()
+	if space.IsMap() && space.Out().Name() != "" {
+		outHints = nil // A[i + 1] needs no names, whereas those of a schedule are its loops
+	}
 	for len(disjuncts) > 0 {
 		first, count := disjuncts[0], 1
 		for count < len(disjuncts) && first.sameHead(disjuncts[count]) {
@@ -221,18 +226,21 @@ func (p *printer) relationPieces(r relation) {
 	}
 }
 
-// entry prints a dimension or its value. It prints both if the name is the dimension's own.
+// entry prints a dimension or its value, and both if the value does not tell the name.
 func (p *printer) entry(v Var, d solvedDisjunct, names, hints []string) {
 	value, solved := d.value(v)
 	if !solved {
 		p.variable(v)
 		return
 	}
-	if v.Index < len(hints) && hints[v.Index] == names[v.Index] {
-		p.variable(v)
-		p.write(" = ")
-	}
+	start := len(p.text)
 	p.aff(value)
+	if v.Index >= len(hints) || hints[v.Index] != strings.TrimRight(names[v.Index], "'") {
+		return
+	}
+	if w, lone := value.AsVar(); !lone || w.Kind == KindParam || string(bytes.TrimRight(p.text[start:], "'")) != hints[v.Index] {
+		p.text = slices.Insert(p.text, start, []byte(names[v.Index]+" = ")...)
+	}
 }
 
 func (p *printer) disjunction(disjuncts []solvedDisjunct) {
