@@ -37,8 +37,10 @@ func kindOf(firstWrites, secondWrites bool) Kind {
 type Dependence struct {
 	Kind         Kind
 	Source, Sink int // indices into the Scop's Statements
-	Array        string
-	Relation     isl.Map // from Source's instances to Sink's
+	// SourceAccess and SinkAccess are indices into the statements' Accesses.
+	SourceAccess, SinkAccess int
+	Array                    string
+	Relation                 isl.Map // from Source's instances to Sink's
 	// Reduction is set between updates that commute. The other dependences are enough without these.
 	Reduction bool
 }
@@ -89,20 +91,19 @@ type dependenceList struct {
 
 type dependenceKey struct {
 	kind         Kind
-	source, sink int
-	array        string
+	source, sink AccessRef
 	reduction    bool
 }
 
 func (l *dependenceList) add(kind Kind, source, sink *site, relation isl.Map, reduction bool) {
 	relation = l.between(source, sink, relation)
-	key := dependenceKey{kind, source.statement, sink.statement, source.array, reduction}
+	key := dependenceKey{kind, l.ref(source), l.ref(sink), reduction}
 	if i, ok := l.index[key]; !ok {
 		if l.index == nil {
 			l.index = map[dependenceKey]int{}
 		}
 		l.index[key] = len(l.list)
-		l.list = append(l.list, Dependence{kind, source.statement, sink.statement, source.array, relation, reduction})
+		l.list = append(l.list, Dependence{kind, source.statement, sink.statement, source.access, sink.access, source.array, relation, reduction})
 	} else if !l.list[i].Relation.PlainEqual(relation) {
 		l.list[i].Relation = l.sv.Union(l.list[i].Relation, relation)
 	}

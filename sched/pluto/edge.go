@@ -45,7 +45,9 @@ func (g generator) distance(source, sink form) int64 {
 // edges splits the problem's edges into convex parts.
 func (s *scheduler) edges(problem Problem) (edges []*edge) {
 	context := s.plainContext(problem.Context)
+	known := map[[2]int][]*edge{}
 	for _, given := range problem.Dependences {
+		ends := [2]int{given.Source, given.Sink}
 		e := edge{source: s.statements[given.Source], sink: s.statements[given.Sink], role: given.Only, label: given.Label}
 		if e.role == 0 {
 			e.role = Validity | Proximity | Coincidence
@@ -57,9 +59,12 @@ func (s *scheduler) edges(problem Problem) (edges []*edge) {
 			}
 		}
 		for _, pairs := range given.Relation.Flatten().Where(conditions...).Disjuncts() {
-			if !s.sv.IsEmpty(pairs) {
+			if i := slices.IndexFunc(known[ends], func(twin *edge) bool { return twin.pairs.PlainEqual(pairs) }); i >= 0 {
+				known[ends][i].role |= e.role
+			} else if !s.sv.IsEmpty(pairs) {
 				e.pairs = pairs
 				edges = append(edges, new(e))
+				known[ends] = append(known[ends], edges[len(edges)-1])
 			}
 		}
 	}
