@@ -29,7 +29,7 @@ type names struct {
 const reservedWords = `alignas alignof asm auto bool break case char const constexpr continue default do double else
 	enum extern false float for goto if inline int long nullptr register restrict return short signed sizeof
 	static static_assert struct switch thread_local true typedef typeof union unsigned void volatile while
-	linux unix min max floord ceild`
+	linux unix min max floord AT`
 
 func newNames() *names {
 	n := &names{taken: map[string]bool{}, given: map[entity]string{}}

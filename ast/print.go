@@ -2,6 +2,7 @@ package ast
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,7 +39,7 @@ func (t *Tree) C() string {
 }
 
 // expressions yields those of a node itself.
-func expressions(n Node) func(func(isl.Aff) bool) {
+func expressions(n Node) iter.Seq[isl.Aff] {
 	var all []isl.Aff
 	switch n := n.(type) {
 	case *For:
@@ -60,8 +61,9 @@ type printer struct {
 	names   *names
 	loops   map[int]string // the counters in scope, by dimension
 
-	call    func(*Call)
-	clauses func(*For) string // for the loop's OpenMP directive; may be nil
+	call func(*Call)
+	// locals returns what starts and ends the body of a parallel or vector loop. It may be nil.
+	locals func(*For) (first, last []string)
 }
 
 func newPrinter(counter string) *printer {
@@ -111,9 +113,7 @@ func (p *printer) controlled(header string, body Node) {
 		p.nested(body)
 		return
 	}
-	p.line("%s {", header)
-	p.nested(body)
-	p.line("}")
+	p.block(header+" ", nil, body, nil)
 }
 
 func (p *printer) choice(prefix string, n *If) {
@@ -152,8 +152,32 @@ func (p *printer) loop(n *For) {
 		increment = fmt.Sprintf("%s += %d", name, n.Step)
 	}
 	p.pragma(n)
-	p.controlled(fmt.Sprintf("for (%s %s = %s; %s %s; %s)", p.counter, name, lower, name, test, increment), n.Body)
-	delete(p.names.taken, name)
+	defer delete(p.names.taken, name)
+	header := fmt.Sprintf("for (%s %s = %s; %s %s; %s)", p.counter, name, lower, name, test, increment)
+	if p.locals != nil && (n.Parallel || n.Vector > 0) {
+		if first, last := p.locals(n); len(first) > 0 {
+			p.block(header+" ", first, n.Body, last)
+			return
+		}
+	}
+	p.controlled(header, n.Body)
+}
+
+// block prints a node between lines of text, all in braces.
+func (p *printer) block(header string, first []string, n Node, last []string) {
+	p.line("%s{", header)
+	p.indent++
+	p.lines(first)
+	p.node(n)
+	p.lines(last)
+	p.indent--
+	p.line("}")
+}
+
+func (p *printer) lines(lines []string) {
+	for _, line := range lines {
+		p.line("%s", line)
+	}
 }
 
 // fullUnrolling stands for "all" in GCC's pragma, which needs a number.
@@ -170,9 +194,6 @@ func (p *printer) pragma(n *For) {
 	}
 	switch {
 	case directive != "":
-		if p.clauses != nil {
-			directive += p.clauses(n)
-		}
 		p.line("#pragma omp%s", directive)
 	case n.Unroll == UnrollAll:
 		p.line("#pragma GCC unroll %d", fullUnrolling)
