@@ -213,7 +213,11 @@ func (b *body) operation(op *jscop.Op) expression {
 	}
 	switch operator := operators[op.Opcode]; op.Opcode {
 	case jscop.OpConst:
-		return b.constant(op)
+		literal := b.constant(op)
+		if strings.HasPrefix(literal.text, "-") {
+			literal.binds = multiplicative
+		}
+		return literal
 	case jscop.OpInput:
 		return primary("%s", b.names.of(input, op.Text))
 	case jscop.OpIndex:
