@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,9 +27,9 @@ type command struct {
 	// operands is their synopsis, which also fixes their number: "[ORIGINAL] EDITED", "FILE STEP...".
 	operands string
 	flags    []cli.Flag
-	// foreign is set if the command is given its arguments as they are, to pass most of them on.
-	foreign bool
-	run     cli.ActionFunc
+	// separate, if set, tells the command's own options from the words that it passes on as operands.
+	separate func(flags []cli.Flag, args []string) (options, operands []string, err error)
+	run      cli.ActionFunc
 }
 
 var commands []command
@@ -44,7 +46,6 @@ func (c command) build() *cli.Command {
 		UsageText:       fmt.Sprintf("jscop %s [options] %s", c.name, c.operands),
 		Description:     strings.TrimSpace(description),
 		Flags:           c.flags,
-		SkipFlagParsing: c.foreign,
 		HideHelpCommand: true,
 		OnUsageError:    func(ctx *cli.Context, err error, _ bool) error { return usageError(ctx, err) },
 		Action: func(ctx *cli.Context) error {
@@ -77,40 +78,47 @@ func usageError(c *cli.Context, err error) error {
 }
 
 // arrange moves a command's options in front of its operands, where urfave/cli wants them.
-func arrange(app *cli.App, args []string) ([]string, error) {
-	if len(args) < 2 {
+func arrange(args []string) ([]string, error) {
+	i := slices.IndexFunc(commands, func(c command) bool { return len(args) > 1 && c.name == args[1] })
+	if i < 0 {
 		return args, nil
 	}
-	cmd := app.Command(args[1])
-	if cmd == nil || cmd.SkipFlagParsing {
-		return args, nil
+	c := commands[i]
+	if c.separate == nil {
+		c.separate = separateOptions
 	}
-	flags := append(slices.Clone(cmd.Flags), cli.HelpFlag)
-	options, operands := slices.Clone(args[:2]), []string{"--"}
-	for rest := args[2:]; len(rest) > 0; {
-		word, n := rest[0], 1
+	options, operands, err := c.separate(c.flags, args[2:])
+	if errors.Is(err, flag.ErrHelp) {
+		return []string{args[0], "help", c.name}, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w; see \"jscop help %s\"", err, c.name)
+	}
+	return slices.Concat(args[:2], options, []string{"--"}, operands), nil
+}
+
+func separateOptions(flags []cli.Flag, args []string) (options, operands []string, err error) {
+	for len(args) > 0 {
+		word, n := args[0], 1
 		switch {
 		case word == "--":
-			n = len(rest)
-			operands = append(operands, rest[1:]...)
+			return options, append(operands, args[1:]...), nil
+		case word == "-h" || word == "--help" || word == "-help":
+			return nil, nil, flag.ErrHelp
 		case word == "-" || !strings.HasPrefix(word, "-"):
 			operands = append(operands, word)
 		default:
-			var err error
-			if n, err = optionLength(flags, rest); err != nil {
-				return nil, fmt.Errorf("%w; see \"jscop help %s\"", err, cmd.Name)
+			if n, err = optionLength(flags, args); err != nil {
+				return nil, nil, err
 			}
 			if n == 0 {
-				return nil, unknownOption(cmd, word)
+				return nil, nil, unknownOption(flags, word)
 			}
-			if word == "-h" || word == "--help" {
-				return []string{args[0], "help", cmd.Name}, nil
-			}
-			options = append(options, rest[:n]...)
+			options = append(options, args[:n]...)
 		}
-		rest = rest[n:]
+		args = args[n:]
 	}
-	return append(options, operands...), nil
+	return options, operands, nil
 }
 
 // optionLength says how many words the option at the head of args takes: 0 if it is not one of flags.
@@ -129,15 +137,15 @@ func optionLength(flags []cli.Flag, args []string) (int, error) {
 	return 2, nil
 }
 
-func unknownOption(cmd *cli.Command, word string) error {
+func unknownOption(flags []cli.Flag, word string) error {
 	word, _, _ = strings.Cut(word, "=")
 	hint := ""
 	if name := strings.TrimLeft(word, "-"); len(name) > 2 {
-		if near := cli.SuggestFlag(cmd.Flags, name, false); near != "" {
+		if near := cli.SuggestFlag(flags, name, false); near != "" {
 			hint = " (did you mean " + near + "?)"
 		}
 	}
-	return fmt.Errorf("%s has no option %s%s; see \"jscop help %[1]s\"", cmd.Name, word, hint)
+	return fmt.Errorf("there is no option %s%s", word, hint)
 }
 
 // choiceFlag is an option whose value is one of a few words. The first is the default.

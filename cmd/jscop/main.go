@@ -44,10 +44,9 @@ func run(args []string) (status int) {
 			status = 3
 		}
 	}()
-	app := newApp()
-	args, err := arrange(app, withCommand(args))
+	args, err := arrange(withCommand(args))
 	if err == nil {
-		err = app.Run(args)
+		err = newApp().Run(args)
 	}
 	if err == nil {
 		return 0

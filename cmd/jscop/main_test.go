@@ -2,6 +2,7 @@ package main
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/jscop/jscop/internal/clang/clangtest"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected files inside scripts")
@@ -19,6 +22,7 @@ func TestMain(m *testing.M) {
 
 // TestScripts runs testdata/script/*.txtar. In a script, $TESTDATA is the repository's testdata
 // directory, and "status N PROGRAM ARGS..." runs a program that must end with exit status N.
+// "need PROGRAM..." skips the script unless they are installed; "need clang" sets $CLANG, "need opt" $OPT.
 func TestScripts(t *testing.T) {
 	testdata, err := filepath.Abs("../../testdata")
 	if err != nil {
@@ -28,12 +32,13 @@ func TestScripts(t *testing.T) {
 		Dir:           "testdata/script",
 		UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
+			env.Values[scriptT{}] = env.T()
 			env.Setenv("TESTDATA", testdata)
 			env.Setenv("JSCOP_STRICT", "1")
 			env.Setenv("JSCOP_CLANG", os.Getenv("JSCOP_CLANG"))
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus, "need": need},
 	})
 }
 
@@ -48,6 +53,32 @@ func expectStatus(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(err)
 	if got != want {
 		ts.Fatalf("exit status %d, want %d", got, want)
+	}
+}
+
+// scriptT lets clangtest skip or fail a script.
+type scriptT struct {
+	testing.TB
+	ts *testscript.TestScript
+}
+
+func (scriptT) Helper()             {}
+func (s scriptT) Fatal(args ...any) { s.ts.Fatalf("%s", fmt.Sprint(args...)) }
+func (s scriptT) Skip(args ...any)  { s.ts.Value(scriptT{}).(testscript.T).Skip(args...) }
+
+func need(ts *testscript.TestScript, _ bool, programs []string) {
+	t := scriptT{ts: ts}
+	for _, program := range programs {
+		switch program {
+		case "clang":
+			ts.Setenv("CLANG", clangtest.Find(t))
+		case "opt":
+			ts.Setenv("OPT", clangtest.Tool(t, "opt"))
+		default:
+			if _, err := exec.LookPath(program); err != nil {
+				clangtest.Lacks(t, err.Error())
+			}
+		}
 	}
 }
 

@@ -143,7 +143,8 @@ func (c *compilation) untouched(ctx context.Context) (int, error) {
 
 // showsDetour reports whether the output could tell that unchanged IR went through a file.
 func (c *compilation) showsDetour() bool {
-	return c.Inspect || c.Names || c.job.has("-S", "-emit-llvm", "-Rpass=", "-Rpass-missed=", "-Rpass-analysis=", "-ftime-trace", "-ftime-trace=")
+	return c.Inspect || c.Names || c.job.has("-S", "-emit-llvm", "-fsanitize=",
+		"-Rpass=", "-Rpass-missed=", "-Rpass-analysis=", "-ftime-trace", "-ftime-trace=")
 }
 
 // secondOpinion settles a complaint about rewritten IR, which would point into a file that
