@@ -1,6 +1,9 @@
 package jscop
 
 import (
+	"cmp"
+	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,8 +29,8 @@ func (t Type) Bits() int {
 		return 64
 	}
 	if digits, ok := strings.CutPrefix(string(t), "i"); ok {
-		bits, _ := strconv.Atoi(digits)
-		return max(bits, 0)
+		width, _ := strconv.Atoi(digits)
+		return max(width, 0)
 	}
 	return floatBits[t]
 }
@@ -71,7 +74,12 @@ type Op struct {
 	// Offset is an i64: the distance in bytes from the array's base. It is set if the access
 	// relation does not give the one cell, as when a subscript depends on data.
 	Offset *Op
+
+	copyOf *Op
 }
+
+// Original returns the operation that [LowerPacks] copied this one from, or else the operation itself.
+func (op *Op) Original() *Op { return cmp.Or(op.copyOf, op) }
 
 // Operands returns everything that the operation uses: Args, Offset and When.
 func (op *Op) Operands() []*Op {
@@ -86,3 +94,48 @@ func (op *Op) Operands() []*Op {
 
 // TouchesMemory reports whether the operation is a load or a store.
 func (op *Op) TouchesMemory() bool { return op.Opcode == OpLoad || op.Opcode == OpStore }
+
+// vectorIntrinsics give the same bits in each lane of a vector as on scalars, without a library call.
+var vectorIntrinsics = strings.Fields(`fmuladd fma fabs sqrt copysign minnum maxnum minimum maximum floor ceil
+	trunc rint nearbyint smin smax umin umax abs ctpop ctlz cttz bswap fshl fshr sadd.sat uadd.sat ssub.sat usub.sat`)
+
+// HasVectorForm reports whether one instruction can do the operation on a vector.
+func (op *Op) HasVectorForm() bool {
+	for _, operand := range append(op.Operands(), op) {
+		if operand.Type == "ptr" || operand.Type.Bits() == 0 || operand.Type.Bits() > 64 {
+			return false
+		}
+	}
+	switch op.Opcode {
+	case OpOpaque:
+		return false
+	case OpCall:
+		name, isIntrinsic := strings.CutPrefix(op.Text, "llvm.")
+		return isIntrinsic && slices.Contains(vectorIntrinsics, name)
+	case OpLoad, OpStore:
+		return op.Type == "i1" || bits.OnesCount(uint(op.Type.Bits())) == 1 && op.Type.Bits() >= 8
+	default:
+		return true
+	}
+}
+
+// CanTrap reports whether the operation must not run unless the program runs it.
+func (op *Op) CanTrap() bool {
+	switch op.Opcode {
+	case OpLoad, OpStore, OpOpaque, "sdiv", "udiv", "srem", "urem":
+		return true
+	default:
+		return op.Opcode == OpCall && !op.HasVectorForm()
+	}
+}
+
+// CanPack reports whether the operation may be part of a packed value: it always runs,
+// and its result depends on nothing but its operands or the cell that it reads.
+func (op *Op) CanPack() bool {
+	switch op.Opcode {
+	case OpStore, OpOpaque, OpIndex:
+		return false
+	default:
+		return op.When == nil && op.Offset == nil && op.Type != "ptr" && (op.Opcode != OpCall || op.HasVectorForm())
+	}
+}

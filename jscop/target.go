@@ -82,3 +82,8 @@ func (t Target) OrGeneric() Target {
 	}
 	return t
 }
+
+// CanMask reports whether the target loads and stores some lanes of a vector of this type in one instruction.
+func (t Target) CanMask(element Type) bool {
+	return t.Masks == FullMasks || t.Masks == WordMasks && element.Bits() >= 32
+}

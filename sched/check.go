@@ -20,6 +20,7 @@ func Check(sv *isl.Solver, scop *jscop.Scop) []error {
 	j.faults = slices.Concat(checkBounds(sv, scop), j.chooseReference())
 	if j.checkOrder(); len(j.faults)+len(j.violations) == 0 {
 		j.checkMarks()
+		j.checkPacks()
 	}
 	for _, v := range j.violations {
 		j.faults = append(j.faults, v.Violation)

@@ -1,0 +1,207 @@
+package optimize
+
+import (
+	"slices"
+
+	"github.com/jscop/jscop/isl"
+	"github.com/jscop/jscop/jscop"
+	"github.com/jscop/jscop/sched"
+	"github.com/jscop/jscop/sched/pluto"
+)
+
+// Statements of one loop body stay together as a unit, unless they want different loop shapes:
+// a product is set apart, and so is a recurrence from what could be a vector loop.
+
+// A grouper turns the statements of a Scop into the outermost nest.
+type grouper struct {
+	sv          *isl.Solver
+	scop        *jscop.Scop
+	members     []*member
+	dependences []sched.Dependence
+	bySource    [][]sched.Dependence
+	// temporaries holds the first and last statement of each scalar that lives within one
+	// iteration of one body. Each iteration can have its own, so it orders nothing.
+	temporaries map[string][2]int
+}
+
+func outermostNest(sv *isl.Solver, scop *jscop.Scop, dependences []sched.Dependence) *nest {
+	g := &grouper{sv: sv, scop: scop, dependences: dependences, bySource: make([][]sched.Dependence, len(scop.Statements))}
+	for i := range scop.Statements {
+		g.members = append(g.members, newMember(sv, scop, i))
+	}
+	for _, d := range dependences {
+		g.bySource[d.Source] = append(g.bySource[d.Source], d)
+	}
+	bodies := g.bodies()
+	g.findTemporaries(bodies)
+	n, partOf := &nest{}, make([]*part, len(g.members))
+	for _, body := range bodies {
+		for _, run := range g.cut(body) {
+			u := newUnit(sv, run)
+			p := &part{unit: u, domain: u.domain}
+			n.parts = append(n.parts, p)
+			for _, m := range run {
+				partOf[m.index] = p
+			}
+		}
+	}
+	for _, d := range dependences {
+		if _, private := g.temporaries[d.Array]; !private {
+			n.edges = append(n.edges, g.edges(d, partOf[d.Source], partOf[d.Sink])...)
+		}
+	}
+	return n
+}
+
+// bodies returns the runs of statements that follow one another in one loop body.
+func (g *grouper) bodies() [][]*member {
+	var ordered, others []*member
+	for _, m := range g.members {
+		switch {
+		case g.sv.IsEmpty(m.domain):
+		case m.time == nil:
+			others = append(others, m)
+		default:
+			ordered = append(ordered, m)
+		}
+	}
+	slices.SortStableFunc(ordered, func(a, b *member) int { return slices.CompareFunc(a.time, b.time, isl.Aff.Compare) })
+	var bodies [][]*member
+	for i, m := range ordered {
+		if i == 0 || !m.sharesBody(ordered[i-1]) {
+			bodies = append(bodies, nil)
+		}
+		bodies[len(bodies)-1] = append(bodies[len(bodies)-1], m)
+	}
+	return slices.AppendSeq(bodies, slices.Chunk(others, 1))
+}
+
+func (g *grouper) findTemporaries(bodies [][]*member) {
+	g.temporaries = map[string][2]int{}
+	home, shared := map[string]int{}, map[string]bool{}
+	for b, body := range bodies {
+		for position, m := range body {
+			for _, access := range m.statement.Accesses {
+				name := access.Array()
+				if array := g.scop.Array(name); array == nil || array.Storage != jscop.Local {
+					continue
+				}
+				ends, seen := g.temporaries[name]
+				if !seen {
+					home[name], ends[0] = b, position
+				}
+				shared[name] = shared[name] || home[name] != b
+				g.temporaries[name] = [2]int{ends[0], position}
+			}
+		}
+	}
+	for _, d := range g.dependences {
+		if _, ok := g.temporaries[d.Array]; ok && d.Kind == sched.Flow && !shared[d.Array] {
+			shared[d.Array] = len(g.carried(d.Relation, g.members[d.Source].depth)) > 0
+		}
+	}
+	for name := range shared {
+		if shared[name] {
+			delete(g.temporaries, name)
+		}
+	}
+}
+
+// carried splits a dependence by the loop that carries it, among the given number of shared outer loops.
+func (g *grouper) carried(relation isl.Map, loops int) []isl.Map {
+	var levels []isl.Map
+	for i := range loops {
+		if level := relation.Where(isl.In(i).LT(isl.Dim(i))); !g.sv.IsEmpty(level) {
+			levels = append(levels, level)
+		}
+		relation = relation.Where(isl.In(i).EQ(isl.Dim(i)))
+	}
+	return levels
+}
+
+// cut divides a body into units.
+func (g *grouper) cut(body []*member) [][]*member {
+	if len(body) == 1 || body[0].depth == 0 {
+		return [][]*member{body}
+	}
+	tied := make([]bool, len(body)) // to the statement before
+	for _, m := range body {
+		for _, access := range m.statement.Accesses {
+			ends := g.temporaries[access.Array()]
+			for i := ends[0] + 1; i <= ends[1]; i++ {
+				tied[i] = true
+			}
+		}
+	}
+	recurrent := g.recurrences(body)
+	var runs [][]*member
+	var apart, wasRecurrent bool
+	for start := 0; start < len(body); {
+		end := start + 1
+		for end < len(body) && tied[end] {
+			end++
+		}
+		candidate := &unit{}
+		for _, m := range body[start:end] {
+			candidate.refs = append(candidate.refs, m.refs...)
+		}
+		product, isRecurrent := candidate.isProduct(spanOf(body[0].depth)), slices.Contains(recurrent[start:end], true)
+		if start == 0 || apart || product || isRecurrent != wasRecurrent {
+			runs = append(runs, nil)
+		}
+		runs[len(runs)-1] = append(runs[len(runs)-1], body[start:end]...)
+		start, apart, wasRecurrent = end, product, isRecurrent
+	}
+	return runs
+}
+
+// recurrences tells which statements of a body are on a cycle of dependences in its loop.
+func (g *grouper) recurrences(body []*member) []bool {
+	position := map[int]int{}
+	for i, m := range body {
+		position[m.index] = i
+	}
+	innermost := body[0].depth - 1
+	recurrent := make([]bool, len(body))
+	var arcs [][2]int
+	for from, m := range body {
+		for _, d := range g.bySource[m.index] {
+			to, inside := position[d.Sink]
+			if _, private := g.temporaries[d.Array]; !inside || private && d.Kind != sched.Flow {
+				continue
+			}
+			relation := d.Relation
+			for i := range innermost {
+				relation = relation.Where(isl.In(i).EQ(isl.Dim(i)))
+			}
+			if to <= from {
+				relation = relation.Where(isl.In(innermost).LT(isl.Dim(innermost)))
+			}
+			if !g.sv.IsEmpty(relation) {
+				arcs = append(arcs, [2]int{from, to})
+				recurrent[from] = recurrent[from] || to == from
+			}
+		}
+	}
+	for _, cycle := range pluto.Components(len(body), arcs) {
+		for _, i := range cycle {
+			recurrent[i] = recurrent[i] || len(cycle) > 1
+		}
+	}
+	return recurrent
+}
+
+// edges restates a dependence between statements as dependences between iterations of units.
+func (g *grouper) edges(d sched.Dependence, from, to *part) []edge {
+	relations := []isl.Map{d.Relation}
+	if from == to && !from.single() {
+		relations = g.carried(d.Relation, from.depth)
+	}
+	edges := make([]edge, len(relations))
+	for i, r := range relations {
+		r = g.sv.ProjectOutRange(r, to.depth, r.OutDims()-to.depth).WithOut(to.tuple).Reverse()
+		r = g.sv.ProjectOutRange(r, from.depth, r.OutDims()-from.depth).WithOut(from.tuple).Reverse()
+		edges[i] = edge{from: from, to: to, relation: r, dependence: &d}
+	}
+	return edges
+}

@@ -1,0 +1,136 @@
+// Package optimize decides how a SCoP should run: its order, tiles, vectors and packed copies.
+//
+// Statements are first grouped into units (group.go), and scalars that would pin their order are
+// moved into arrays (scalars.go). The loops are then chosen from the outside in (nest.go). At each
+// level the nest is distributed as far as it goes, passes over the same data are fused again
+// (fuse.go), and each piece gets a permutable band (band.go). Strides and reuse in that band
+// select one of three shapes:
+//
+//   - a product, which reuses every operand, gets cache blocks and register tiles (product.go);
+//   - repeated sweeps over the same arrays get tiles in time (time.go);
+//   - anything else streams through memory, with vectors and jammed rows (stream.go).
+//
+// Each choice that should pay leaves a note. A SCoP without notes keeps its original code.
+package optimize
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jscop/jscop/isl"
+	"github.com/jscop/jscop/jscop"
+	"github.com/jscop/jscop/sched"
+	"github.com/jscop/jscop/sched/pluto"
+)
+
+// Options steer the optimizer. The zero value is the default.
+type Options struct {
+	// Optimizer is "pluto" (the default), "isl", "pocc" or "none".
+	Optimizer string
+	Fuse      pluto.Fusion
+	// Parallel marks loops to run on several threads.
+	Parallel bool
+	// Portable writes only what Polly takes back.
+	Portable bool
+	// ProcessUnprofitable asks for new code even where the cost model sees no gain.
+	ProcessUnprofitable bool
+	// DCE marks the instances whose results are never used as dead.
+	DCE       bool
+	TileSizes []int
+	NoTiling  bool
+}
+
+// A Report says what the optimizer did.
+type Report struct {
+	Summary string   // one line
+	Reasons []string // for each choice
+}
+
+// Schedule returns a copy of a SCoP with new schedules and marks. It starts from the original
+// order, and keeps the accesses that the SCoP has. The result has not been judged.
+func Schedule(sv *isl.Solver, scop *jscop.Scop, options Options) (*jscop.Scop, Report, error) {
+	if options.Optimizer == "none" {
+		return scop.Clone(), Report{Summary: "schedule left as it is"}, nil
+	}
+	pl := &planner{sv: sv, scop: freeScalars(sv, scop), target: scop.Target.OrGeneric(), options: options}
+	var leaves []leaf
+	if err := sv.Try(0, func() { leaves = pl.plan() }); err != nil {
+		return keep(scop, options, err)
+	}
+	var notes []placedNote
+	for _, l := range leaves {
+		for _, n := range l.notes {
+			notes = append(notes, placedNote{n, l.part.unit})
+		}
+	}
+	if len(notes) == 0 && !options.ProcessUnprofitable {
+		return keep(scop, options, errNoGain)
+	}
+	pl.write(leaves)
+	if !options.ProcessUnprofitable {
+		pl.scop.Generate = sv.Intersect(scop.Generate, pl.worthwhile(notes))
+	}
+	return pl.scop, report(notes), nil
+}
+
+func (pl *planner) plan() []leaf {
+	n := outermostNest(pl.sv, pl.scop, sched.Dependences(pl.sv, pl.scop))
+	if len(n.parts) == 0 {
+		return nil
+	}
+	leaves := pl.sequence(n)
+	if pl.options.Parallel {
+		pl.markParallel(leaves)
+	}
+	return leaves
+}
+
+// keep returns the SCoP in its own order, for the given reason.
+func keep(scop *jscop.Scop, options Options, reason error) (*jscop.Scop, Report, error) {
+	kept := scop.Clone()
+	if options.ProcessUnprofitable {
+		return kept, Report{Summary: fmt.Sprintf("original order: %v", reason)}, nil
+	}
+	kept.Generate = isl.EmptySet(isl.ParamSpace())
+	return kept, Report{Summary: fmt.Sprintf("kept: %v", reason)}, nil
+}
+
+type placedNote struct {
+	note
+	unit *unit
+}
+
+func report(notes []placedNote) Report {
+	r := Report{Summary: "rescheduled"}
+	var kinds []string
+	for _, n := range notes {
+		if !slices.Contains(kinds, n.kind) {
+			kinds = append(kinds, n.kind)
+		}
+		r.Reasons = append(r.Reasons, n.reason)
+	}
+	if len(kinds) > 0 {
+		r.Summary = strings.Join(kinds, ", ")
+	}
+	return r
+}
+
+// worthwhile returns the parameter values for which some choice has room to pay. For smaller
+// sizes the guard and the partial tiles would cost more than the tiles gain.
+func (pl *planner) worthwhile(notes []placedNote) isl.Set {
+	const maxCases = 4
+	sizes := isl.EmptySet(isl.ParamSpace())
+	for _, n := range notes {
+		moved := make([]isl.Aff, len(n.reach))
+		for i, step := range n.reach {
+			moved[i] = isl.Dim(i).Plus(step)
+		}
+		roomy := pl.sv.Intersect(n.unit.domain, pl.sv.Preimage(n.unit.domain, n.unit.tuple, moved))
+		sizes = pl.sv.Coalesce(pl.sv.Union(sizes, pl.sv.RemoveDivs(pl.sv.Params(roomy))))
+		if len(sizes.Disjuncts()) > maxCases {
+			sizes = pl.sv.SimpleHull(sizes)
+		}
+	}
+	return pl.sv.Gist(sizes, pl.scop.Context)
+}

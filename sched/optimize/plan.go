@@ -1,0 +1,95 @@
+package optimize
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/jscop/jscop/isl"
+	"github.com/jscop/jscop/jscop"
+)
+
+var (
+	errNoLoop = errors.New("found no loop that keeps the dependences")
+	errNoGain = errors.New("the cost model sees no gain")
+)
+
+// A planner chooses the loops for the nests of one Scop.
+type planner struct {
+	sv      *isl.Solver
+	scop    *jscop.Scop
+	target  jscop.Target
+	options Options
+}
+
+// A leaf is a part in its final place. A plan is a list of leaves in the order of the text:
+// neighbours share the loops that their paths have in common.
+type leaf struct {
+	part  *part
+	path  []*loop
+	packs []pack
+	notes []note
+}
+
+// A note records a choice that is expected to make the code faster.
+type note struct {
+	kind   string // for the summary
+	reason string
+	// reach is a step that must fit in the domain for the choice to pay.
+	reach direction
+}
+
+// noted adds a note to the leaves of a unit.
+func noted(leaves []leaf, u *unit, kind string, reach direction, format string, args ...any) []leaf {
+	if at := slices.IndexFunc(leaves, func(l leaf) bool { return l.part.unit == u }); at >= 0 {
+		reason := fmt.Sprintf("%v: %s", u, fmt.Sprintf(format, args...))
+		leaves[at].notes = slices.Insert(leaves[at].notes, 0, note{kind, reason, reach})
+	}
+	return leaves
+}
+
+// sequence plans a nest of any form: it distributes it, fuses what shares data, and shapes each piece.
+func (pl *planner) sequence(n *nest) []leaf {
+	if n == nil {
+		return nil
+	}
+	var leaves []leaf
+	for components := n.components(); len(components) > 0; {
+		fused, used := pl.fuse(n, components)
+		if used == 0 {
+			fused, used = pl.shape(components[0]), 1
+		}
+		leaves, components = append(leaves, fused...), components[used:]
+	}
+	return leaves
+}
+
+// shape plans a nest that cannot be distributed.
+func (pl *planner) shape(n *nest) []leaf {
+	if n.free(n.heaviest()[0]) == 0 {
+		if len(n.parts) > 1 {
+			pl.sv.Fail(errNoLoop)
+		}
+		return []leaf{{part: n.parts[0], path: n.path}}
+	}
+	b := pl.findBand(n)
+	if len(b.axes) > 0 {
+		for _, shape := range []func(*nest, band) []leaf{pl.product, pl.timeTiles, pl.stream} {
+			if leaves := shape(n, b); leaves != nil {
+				return leaves
+			}
+		}
+	}
+	for _, r := range b.rows {
+		for _, p := range n.parts {
+			if n.fixed(p.unit).holds(r[p.unit]) {
+				continue
+			}
+			if inner := pl.enter(n, loop{row: r, name: p.nameOf(r[p.unit])}); inner != nil {
+				return pl.sequence(inner)
+			}
+		}
+	}
+	pl.sv.Fail(errNoLoop)
+	return nil
+}

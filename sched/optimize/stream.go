@@ -1,0 +1,249 @@
+package optimize
+
+import (
+	"slices"
+
+	"github.com/jscop/jscop/isl"
+	"github.com/jscop/jscop/jscop"
+)
+
+// A nest that is no product streams through memory. Its innermost loop is the one that walks
+// the arrays in their own order, and the loop around that is jammed into it where that helps:
+//
+//   - if the innermost loop is parallel it becomes a vector loop, and the jammed rows share
+//     the loads and stores that they have in common;
+//   - if it is a recurrence, the jammed rows are independent chains that hide its latency.
+//     Where the rows depend on one another, each runs a little behind the one before.
+
+const (
+	sharingRows    = 4 // rows jammed to share loads
+	chainRows      = 8 // rows jammed to hide latency
+	maxJammedOps   = 480
+	maxWavefrontBy = 2
+)
+
+func (pl *planner) stream(n *nest, b band) []leaf {
+	if len(b.rest) > 0 {
+		return nil
+	}
+	u := b.lead.unit
+	axes := slices.Clone(b.axes)
+	slices.SortStableFunc(axes, func(a, b axis) int { return traffic(u.refs, b.step) - traffic(u.refs, a.step) })
+	inner := axes[len(axes)-1]
+	var leaves []leaf
+	switch {
+	case len(axes) == 1:
+		return pl.innermost(n, inner)
+	case len(axes) == 2 && !n.plain:
+		leaves = pl.jam(n, b, axes[0], inner)
+	}
+	if leaves == nil {
+		leaves = pl.sequence(pl.enter(n, axes[0].loop()))
+	}
+	original := unitStep(u.depth, u.depth-1)
+	if len(axes) == 2 && !n.plain && traffic(u.refs, inner.step)+8 < traffic(u.refs, original) {
+		leaves = noted(leaves, u, "interchange", reachAlong(inner, 3), "%s is innermost, since it walks memory in order", inner.name)
+	}
+	return leaves
+}
+
+// inOrder reports whether vectors along the direction need only plain loads and stores.
+func inOrder(u *unit, d direction) bool {
+	return !slices.ContainsFunc(u.refs, func(r reference) bool { return r.stride(d) > contiguous })
+}
+
+// innermost plans the last loop of a nest.
+func (pl *planner) innermost(n *nest, a axis) []leaf {
+	if len(n.parts) > 1 {
+		return pl.sequence(pl.enter(n, a.loop()))
+	}
+	p := n.parts[0]
+	if p.vectorizable(pl.target) && (inOrder(p.unit, a.step) || p.divides() && !n.plain) {
+		if leaves := pl.enterKernel(n, pl.vectorLoop(p.unit, a)); leaves != nil {
+			return leaves
+		}
+		if leaves := pl.splitAtPivot(n, a); leaves != nil {
+			return leaves
+		}
+	}
+	return pl.enterKernel(n, a.loop())
+}
+
+func (pl *planner) vectorLoop(u *unit, a axis) loop {
+	l := a.loop()
+	l.mark, l.width = jscop.Vector, u.lanes(pl.target)
+	return l
+}
+
+// pivot returns a form that is 0 where a loop writes a cell that all its iterations read.
+func pivot(u *unit, d direction) (isl.Aff, bool) {
+	for _, write := range u.refs {
+		for _, read := range u.refs {
+			if write.write && write.array == read.array && write.stride(d) == contiguous && read.stride(d) == invariant {
+				last := len(write.subscripts) - 1
+				return write.subscripts[last].Sub(read.subscripts[last]), true
+			}
+		}
+	}
+	return isl.Aff{}, false
+}
+
+// splitAtPivot cuts a loop where one iteration carries all its dependences, which leaves two vector loops.
+func (pl *planner) splitAtPivot(n *nest, a axis) []leaf {
+	p := n.parts[0]
+	offset, ok := pivot(p.unit, a.step)
+	if !ok || n.plain || !p.single() {
+		return nil
+	}
+	piece := func(c isl.Constraint) *part { return &part{unit: p.unit, domain: p.domain.Where(c)} }
+	at := piece(offset.EQ(isl.Aff{}))
+	var leaves []leaf
+	for _, c := range pl.divide(n, p, piece(offset.LT(isl.Aff{})), at, piece(offset.GT(isl.Aff{}))).components() {
+		l := pl.vectorLoop(p.unit, a)
+		if c.parts[0] == at {
+			l = a.loop()
+		}
+		planned := pl.enterKernel(c, l)
+		if len(c.parts) > 1 || planned == nil {
+			return nil
+		}
+		leaves = append(leaves, planned...)
+	}
+	return noted(leaves, p.unit, "splitting", reachAlong(a, 7), "%s is split where it writes the cell that it keeps reading", a.name)
+}
+
+// jam plans the last two loops of a nest with a register tile, or returns nil if it sees no gain in one.
+func (pl *planner) jam(n *nest, b band, outer, inner axis) []leaf {
+	u := b.lead.unit
+	own := n.subset([]*part{b.lead}).edges
+	if len(n.heaviest()) > 1 || u.hasOp(func(op *jscop.Op) bool { return op.Opcode == jscop.OpOpaque }) {
+		return nil
+	}
+	if !pl.carries(own, inner.row, outer.row) {
+		return pl.jamVectors(n, b, outer, inner)
+	}
+	// LLVM turns a reduction that may be reordered into vectors by itself.
+	ordered := slices.DeleteFunc(slices.Clone(own), func(e edge) bool { return !e.binds() })
+	if _, splits := pivot(u, inner.step); !pl.carries(ordered, inner.row, outer.row) && inOrder(u, inner.step) ||
+		splits && pl.splitAtPivot(pl.enter(n.subset([]*part{b.lead}), outer.loop()), inner) != nil {
+		return nil
+	}
+	for range maxWavefrontBy + 1 {
+		if !pl.carries(own, outer.row, inner.row) {
+			return pl.jamChains(n, b, outer, inner)
+		}
+		skewed := row{}
+		for u, form := range inner.row {
+			skewed[u] = form.Add(outer.row[u])
+		}
+		b.rows = []row{outer.row, skewed}
+		if b.axes, b.rest = n.axes(u, b.rows); len(b.axes) != 2 {
+			return nil
+		}
+		outer, inner = b.axes[0], b.axes[1]
+	}
+	return nil
+}
+
+// jamRows is the number of rows to jam: as many as wanted, if the code stays small.
+func jamRows(u *unit, wanted int64) int64 {
+	return min(wanted, floorPowerOfTwo(int64(maxJammedOps/max(u.ops(), 1))))
+}
+
+// transposable reports whether every reference is contiguous along one direction or the other.
+// A square tile of such a reference is loaded along one, and turned in registers.
+func transposable(u *unit, a, b direction) bool {
+	return !slices.ContainsFunc(u.refs, func(r reference) bool { return r.stride(a) > contiguous && r.stride(b) > contiguous })
+}
+
+func (pl *planner) jamVectors(n *nest, b band, outer, inner axis) []leaf {
+	u := b.lead.unit
+	if !u.vectorizable(pl.target) {
+		return nil
+	}
+	rows := side{axis: outer}
+	var kind, reason string
+	switch lanes := int64(u.lanes(pl.target)); {
+	case !inOrder(u, inner.step):
+		if !transposable(u, outer.step, inner.step) || jamRows(u, lanes) < lanes {
+			return nil
+		}
+		rows.size, kind, reason = lanes, "transposed tiles", "square tiles can be transposed in registers"
+	case slices.ContainsFunc(u.refs, func(r reference) bool { return r.write && r.stride(outer.step) == invariant }):
+		rows.size, kind, reason = jamRows(u, chainRows), "unroll and jam", "the rows update the same cells"
+	case sharesAcross(u, outer.step, inner.step):
+		rows.size = jamRows(u, sharingRows)
+	}
+	if rows.size < 2 {
+		return nil
+	}
+	n = pl.enterTiles(n, outer, rows.size, "_tile")
+	leaves := pl.fillTiles(n, tiling{band: b, streams: []axis{inner}, sides: []side{rows}, kernel: func(bulk *nest) []leaf {
+		return pl.enterKernel(bulk, pl.vectorLoop(u, inner), rows.loop())
+	}})
+	if kind == "" {
+		return leaves
+	}
+	return noted(leaves, u, kind, reachAlong(outer, rows.size-1),
+		"%d rows of %s are jammed into the vector loop %s, since %s", rows.size, outer.name, inner.name, reason)
+}
+
+// sharesAcross reports whether neighbouring rows load the same vectors.
+func sharesAcross(u *unit, outer, inner direction) bool {
+	for _, a := range u.refs {
+		if a.stride(outer) == invariant && a.stride(inner) != invariant {
+			return true
+		}
+		for _, b := range u.refs {
+			if a.stride(outer) != invariant && a.array == b.array && !b.irregular &&
+				slices.EqualFunc(a.subscripts, b.subscripts, func(x, y isl.Aff) bool {
+					change, _ := outer.along(x)
+					return x.Plus(change).Equal(y)
+				}) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (pl *planner) jamChains(n *nest, b band, outer, inner axis) []leaf {
+	u := b.lead.unit
+	rows, steps := side{axis: outer, size: jamRows(u, chainRows)}, inner.loop()
+	if lanes := u.lanes(pl.target); pl.chainsAsLanes(u, outer, inner, lanes) {
+		rows.size, rows.lanes = int64(lanes), lanes
+		steps.mark, steps.width = jscop.Unroll, lanes
+	}
+	if rows.size < 2 {
+		return nil
+	}
+	n = pl.enterTiles(n, outer, rows.size, "_tile")
+	leaves := pl.fillTiles(n, tiling{band: b, streams: []axis{inner}, sides: []side{rows}, kernel: func(bulk *nest) []leaf {
+		return pl.enterKernel(bulk, steps, rows.loop())
+	}})
+	return noted(leaves, u, "unroll and jam", reachAlong(outer, 1),
+		"%d rows of %s run side by side, to hide the latency of the recurrence along %s", rows.size, outer.name, inner.name)
+}
+
+// chainsAsLanes reports whether the chains should be the lanes of a vector. That costs a
+// transposition of each array that runs along the chains, which the arithmetic must repay.
+func (pl *planner) chainsAsLanes(u *unit, outer, inner axis, lanes int) bool {
+	if lanes < 4 || !u.vectorizable(pl.target) || !transposable(u, outer.step, inner.step) || outer.step.iterator() < 0 ||
+		lanes*u.ops() > 2*maxJammedOps {
+		return false
+	}
+	turned := 0
+	for _, ref := range streams(u.refs) {
+		if ref.stride(outer.step) > contiguous {
+			turned++
+		}
+	}
+	arithmetic := 0
+	u.hasOp(func(op *jscop.Op) bool {
+		if len(op.Args) > 1 {
+			arithmetic++
+		}
+		return false
+	})
+	return u.divides() || arithmetic > turned || lanes > chainRows
+}

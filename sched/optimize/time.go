@@ -1,0 +1,95 @@
+package optimize
+
+import "slices"
+
+// A nest that sweeps over the same arrays again and again is limited by the cache level that holds
+// them. Where the sweeps and the space form one band, as they do for a stencil once it is skewed,
+// a tile of the space takes several sweeps while it is in a nearer cache. The innermost loop stays
+// long, since short vector loops lose more than the cache gains.
+
+const (
+	longRowBytes = 4096
+	sweepsInL1   = 256
+	sweepsInL2   = 32
+)
+
+func (pl *planner) timeTiles(n *nest, b band) []leaf {
+	if n.plain || len(b.axes) < 2 || len(b.rest) > 0 || !pl.sweeps(n, b) {
+		return nil
+	}
+	time, space := b.axes[0], b.axes[1:]
+	sizes, sweeps := pl.spaceTile(n, len(space))
+	n = pl.enterTiles(n, time, sweeps, "_block")
+	for i, a := range space {
+		n = pl.enterTiles(n, a, sizes[i], "_block")
+	}
+	leaves := pl.sequence(pl.enter(n, time.loop()))
+	reach := unitStep(b.lead.depth, b.lead.depth-1)
+	reach[b.lead.depth-1] = sizes[len(sizes)-1]
+	if len(space) > 1 {
+		reach[b.lead.depth-1] = 15
+	}
+	return noted(leaves, b.lead.unit, "time tiles", reach,
+		"tiles of %v points take %d steps of %s while they are in the cache", sizes, sweeps, time.name)
+}
+
+// sweeps reports whether the band's first loop repeats vector loops over the same cells.
+func (pl *planner) sweeps(n *nest, b band) bool {
+	if slices.ContainsFunc(n.path, func(l *loop) bool { return l.tile != 0 }) {
+		return false
+	}
+	for _, p := range n.heaviest() {
+		axes, _ := n.axes(p.unit, b.rows)
+		if len(axes) != len(b.axes) {
+			return false
+		}
+		// The other rows are skewed by time, so it is the iterator that the cells ignore, not the axis.
+		step := make(direction, p.depth)
+		for i := range step {
+			step[i], _ = unitStep(p.depth, i).along(axes[0].row[p.unit])
+		}
+		fixed := n.fixed(p.unit)
+		if step.iterator() < 0 || slices.ContainsFunc(p.refs, func(r reference) bool {
+			return r.stride(step) != invariant && (r.write || r.reuse(fixed) <= 1) || r.write && r.reuse(fixed) > 1
+		}) {
+			return false
+		}
+		var outside []row
+		for _, a := range axes[:len(axes)-1] {
+			outside = append(outside, a.row)
+		}
+		if pl.carries(n.subset([]*part{p}).edges, axes[len(axes)-1].row, outside...) {
+			return false
+		}
+	}
+	return true
+}
+
+// spaceTile sizes a tile of the space to half of a cache, and says how many sweeps it takes.
+func (pl *planner) spaceTile(n *nest, dimensions int) (sizes []int64, sweeps int64) {
+	var pointBytes, widest int64
+	seen := map[string]bool{}
+	for _, p := range n.heaviest() {
+		for _, ref := range p.refs {
+			if !seen[ref.array.Name] && ref.reuse(n.fixed(p.unit)) <= 1 {
+				seen[ref.array.Name] = true
+				pointBytes += int64(ref.array.Type.Bytes())
+				widest = max(widest, int64(ref.array.Type.Bytes()))
+			}
+		}
+	}
+	pointBytes, widest = max(pointBytes, 1), max(widest, 1)
+	if dimensions == 1 {
+		return []int64{floorPowerOfTwo(int64(pl.target.L1) * 3 / 4 / pointBytes)}, sweepsInL1
+	}
+	sizes = slices.Repeat([]int64{2}, dimensions)
+	sizes[dimensions-1] = longRowBytes / widest
+	points := sizes[dimensions-1] << (dimensions - 1)
+	if dimensions > 2 {
+		points /= 4 // rows of a space with many dimensions are short
+	}
+	for i := dimensions - 2; 2*points*pointBytes <= int64(pl.target.L2)/2; i = (i + dimensions - 2) % (dimensions - 1) {
+		sizes[i], points = 2*sizes[i], 2*points
+	}
+	return sizes, sweepsInL2 >> (dimensions - 2)
+}

@@ -1,0 +1,219 @@
+package optimize
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jscop/jscop/isl"
+	"github.com/jscop/jscop/jscop"
+	"github.com/jscop/jscop/sched"
+)
+
+// Loops that are this short, and no longer for any parameters, count as part of the body around them.
+const (
+	maxShortTrips = 7
+	maxShortOps   = 400 // in a statement, with its short loops written out
+)
+
+// A member is a statement as it stood in the source.
+type member struct {
+	statement *jscop.Statement
+	index     int
+	domain    isl.Set
+	time      []isl.Aff // the original schedule; nil if that is piecewise
+	depth     int       // the iterators that are not short loops
+	body      int       // where in time those iterators end
+	copies    int       // the iterations of the short loops
+	refs      []reference
+}
+
+func newMember(sv *isl.Solver, scop *jscop.Scop, index int) *member {
+	statement := scop.Statements[index]
+	m := &member{statement: statement, index: index, domain: sched.LiveDomain(sv, scop, statement), depth: statement.Domain.Dims(), copies: 1}
+	for i := range statement.Accesses {
+		if ref := newReference(sv, scop, statement, i); ref.irregular || len(ref.subscripts) > 0 {
+			m.refs = append(m.refs, ref)
+		}
+	}
+	pieces, ok := jscop.Functions(sv, statement.OriginalSchedule, statement.Domain)
+	if !ok || len(pieces) != 1 || !nestsIterators(pieces[0].Outputs, m.depth) {
+		return m
+	}
+	m.time = pieces[0].Outputs
+	for m.depth > 1 {
+		trips, bounded := extent(sv, m.domain, isl.Dim(m.depth-1))
+		if !bounded || trips > maxShortTrips || m.copies*int(trips)*m.ops() > maxShortOps {
+			break
+		}
+		m.depth, m.copies = m.depth-1, m.copies*int(trips)
+	}
+	if m.depth > 0 {
+		m.body = 1 + slices.IndexFunc(m.time, isl.Dim(m.depth-1).Equal)
+	}
+	return m
+}
+
+// nestsIterators reports whether a time is the iterators in order, with only constants between them.
+func nestsIterators(time []isl.Aff, depth int) bool {
+	next := 0
+	for _, t := range time {
+		if t.Equal(isl.Dim(next)) {
+			next++
+		} else if !t.IsConstant() {
+			return false
+		}
+	}
+	return next == depth
+}
+
+// extent is the number of values that a form takes over a set, for all parameters together.
+func extent(sv *isl.Solver, s isl.Set, form isl.Aff) (int64, bool) {
+	most := sv.Max(s, form)
+	if most.Kind != isl.Finite {
+		return 0, false
+	}
+	least := sv.Min(s, form)
+	count, fits := most.Value.Sub(least.Value).Add(isl.NewInt(1)).Int64()
+	return count, fits && least.Kind == isl.Finite
+}
+
+// ops estimates the work of one instance.
+func (m *member) ops() int {
+	if m.statement.Body == nil {
+		return 2 * len(m.statement.Accesses)
+	}
+	return len(m.statement.Body)
+}
+
+// sharesBody reports whether two statements are in the same innermost loop, short loops aside.
+func (m *member) sharesBody(other *member) bool {
+	return m.time != nil && other.time != nil && m.depth == other.depth &&
+		slices.EqualFunc(m.time[:m.body], other.time[:other.body], isl.Aff.Equal)
+}
+
+// A unit is a run of statements from one loop body that move together.
+// Their order within an iteration, and their short loops, stay as they were.
+type unit struct {
+	members []*member
+	depth   int
+	tuple   isl.Tuple
+	domain  isl.Set
+	refs    []reference
+}
+
+func newUnit(sv *isl.Solver, members []*member) *unit {
+	first := members[0]
+	u := &unit{members: members, depth: first.depth}
+	names := make([]string, u.depth)
+	for i := range names {
+		names[i] = iteratorName(first.statement, i)
+	}
+	u.tuple = isl.NewTuple(first.statement.Name, names...)
+	for _, m := range members {
+		u.refs = append(u.refs, m.refs...)
+		domain := sv.ProjectOut(m.domain, u.depth, m.domain.Dims()-u.depth).WithTuple(u.tuple)
+		if m == first {
+			u.domain = domain
+		} else if !domain.PlainEqual(u.domain) {
+			u.domain = sv.Coalesce(sv.Union(u.domain, domain))
+		}
+	}
+	return u
+}
+
+func iteratorName(statement *jscop.Statement, i int) string {
+	if names := statement.Domain.Space().Out().DimNames(); i < len(names) && names[i] != "" {
+		return names[i]
+	}
+	return fmt.Sprintf("i%d", i)
+}
+
+// single reports whether an iteration of the unit is one statement instance.
+func (u *unit) single() bool { return len(u.members) == 1 && u.members[0].domain.Dims() == u.depth }
+
+func (u *unit) String() string {
+	first, last := u.members[0].statement.Name, u.members[len(u.members)-1].statement.Name
+	if first == last {
+		return first
+	}
+	return first + ".." + last
+}
+
+// ops estimates the work of one iteration.
+func (u *unit) ops() int {
+	total := 0
+	for _, m := range u.members {
+		total += m.ops() * m.copies
+	}
+	return total
+}
+
+func (u *unit) hasOp(match func(*jscop.Op) bool) bool {
+	return slices.ContainsFunc(u.members, func(m *member) bool { return slices.ContainsFunc(m.statement.Body, match) })
+}
+
+// vectorizable reports whether the target has vector forms of all the unit's operations.
+func (u *unit) vectorizable(target jscop.Target) bool {
+	return !slices.ContainsFunc(u.refs, func(r reference) bool { return r.irregular }) &&
+		!u.hasOp(func(op *jscop.Op) bool {
+			masked := op.TouchesMemory() && op.When != nil
+			return !op.HasVectorForm() || op.Offset != nil || masked && !target.CanMask(op.Type)
+		})
+}
+
+// divides reports whether the unit has an operation that is slow unless many lanes share it.
+func (u *unit) divides() bool {
+	return u.hasOp(func(op *jscop.Op) bool { return op.Opcode == "fdiv" || strings.HasPrefix(op.Text, "llvm.sqrt") })
+}
+
+// lanes is the number of the unit's results that fill a vector register.
+func (u *unit) lanes(target jscop.Target) int {
+	bytes := 0
+	for _, ref := range u.refs {
+		if ref.write {
+			bytes = max(bytes, ref.array.Type.Bytes())
+		}
+	}
+	if bytes == 0 {
+		bytes = 8
+	}
+	return max(target.VectorBits/8/bytes, 1)
+}
+
+// accumulator returns the one reference that the unit writes, if it also reads that cell.
+func (u *unit) accumulator() (reference, bool) {
+	at := slices.IndexFunc(u.refs, func(r reference) bool { return r.write })
+	if at < 0 {
+		return reference{}, false
+	}
+	written, read := u.refs[at], false
+	for _, ref := range u.refs {
+		same := ref.sameCell(written)
+		if ref.write && !same {
+			return reference{}, false
+		}
+		read = read || same && !ref.write
+	}
+	return written, read
+}
+
+// isProduct reports whether, inside the fixed loops, the unit accumulates into many cells and uses
+// every operand many times. Such a unit is limited by arithmetic if it is tiled for the registers.
+func (u *unit) isProduct(fixed span) bool {
+	sum, ok := u.accumulator()
+	if !ok || sum.reuse(fixed) == 0 || sum.reuse(fixed) == fixed.free() {
+		return false
+	}
+	ofSum, fresh := fixed, false
+	for _, subscript := range sum.subscripts {
+		ofSum, _ = ofSum.with(subscript)
+	}
+	for _, ref := range u.refs {
+		if ref.reuse(fixed) == 0 {
+			return false
+		}
+		fresh = fresh || ref.reuse(ofSum) < ofSum.free()
+	}
+	return fresh
+}
