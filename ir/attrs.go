@@ -84,14 +84,10 @@ func (f *Function) RequireVectorWidth(bits int) {
 
 // ByValue returns the type of the copy that a byval parameter points to, or nil.
 func (m *Module) ByValue(param *Param) *Type {
-	text, ok := param.Attrs.Value("byval")
-	if !ok {
-		return nil
-	}
-	p := newParser(m, text, 0)
-	var t *Type
-	if p.attempt(func() { t = p.typ() }) == nil && t.Sized() {
-		return t
+	if text, ok := param.Attrs.Value("byval"); ok {
+		if t, err := m.ParseType(text); err == nil && t.Sized() {
+			return t
+		}
 	}
 	return nil
 }

@@ -188,6 +188,17 @@ func (b *Builder) Store(v, address Value, align int64) *Instr {
 	return b.Insert(&Instr{Op: OpStore, Typ: Void, Args: []Value{v, b.PointerTo(t, address)}, Align: b.align(t, align)})
 }
 
+// Atomic applies the atomicrmw operation ("add", "xchg") to the integer at an address, and returns
+// the old value. It orders no other access.
+func (b *Builder) Atomic(operation string, address, v Value) *Instr {
+	address = b.PointerTo(v.Type(), address)
+	return b.Insert(&Instr{Typ: v.Type(), Args: []Value{address, v}, text: []piece{
+		{"atomicrmw " + operation + " " + address.Type().text + " ", 0, -1},
+		{", " + v.Type().text + " ", 1, -1},
+		{" monotonic", -1, -1},
+	}})
+}
+
 // Splat returns the vector of n lanes that all hold x.
 func (b *Builder) Splat(n int, x Value) Value {
 	if c, ok := x.(Const); ok {
@@ -238,20 +249,32 @@ func (b *Builder) Call(callee *Global, args ...Value) *Instr {
 	for i, t := range sig.Fields {
 		args[i] = b.Convert(args[i], t)
 	}
-	return b.Insert(&Instr{Op: OpCall, Typ: sig.Elem, Args: append(args, callee), Call: &Call{Sig: sig}})
+	return b.callAs(sig, callee, args)
 }
 
 // CallNamed calls the C function or intrinsic of the given name. If the module does not know it,
 // it is declared nounwind with the types of the arguments.
 func (b *Builder) CallNamed(name string, result *Type, args ...Value) *Instr {
+	m := b.module()
+	sig := m.signature(result, args)
+	// The module's own declaration may have other types, as an old-style C prototype does.
+	return b.callAs(sig, b.Convert(m.Declare(name, sig), m.PointerTo(sig)), args)
+}
+
+// Assembly runs inline assembly that has side effects.
+func (b *Builder) Assembly(result *Type, code, constraints string, args ...Value) *Instr {
+	asm := Const{Kind: ConstAsm, typ: Unknown, text: "asm sideeffect " + quote(code) + ", " + quote(constraints)}
+	return b.callAs(b.module().signature(result, args), asm, args)
+}
+
+func (m *Module) signature(result *Type, args []Value) *Type {
 	params := make([]*Type, len(args))
 	for i, arg := range args {
 		params[i] = arg.Type()
 	}
-	m := b.module()
-	sig := m.FuncOf(result, params...)
-	callee := m.Declare(name, sig)
-	// The module's own declaration may have other types, as an old-style C prototype does.
-	args = append(slices.Clone(args), b.Convert(callee, m.PointerTo(sig)))
-	return b.Insert(&Instr{Op: OpCall, Typ: result, Args: args, Call: &Call{Sig: sig}})
+	return m.FuncOf(result, params...)
+}
+
+func (b *Builder) callAs(sig *Type, callee Value, args []Value) *Instr {
+	return b.Insert(&Instr{Op: OpCall, Typ: sig.Elem, Args: append(slices.Clip(args), callee), Call: &Call{Sig: sig}})
 }

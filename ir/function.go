@@ -13,9 +13,9 @@ type Function struct {
 	Blocks []*Block // the entry comes first
 	// Helpers are new functions, such as outlined loops, that are printed after this one.
 	Helpers []*Function
-	// CallsRuntime says that the function now allocates, prints or starts threads. The attributes
-	// that this makes false are then left out of it, of its callers and of their calls.
-	CallsRuntime bool
+	// NewEffects says that the function now allocates, prints, starts threads or reads what it only
+	// wrote. The attributes that this makes false are left out of it, its callers and their calls.
+	NewEffects bool
 
 	symbols []string // the new globals named after it
 }
@@ -119,7 +119,7 @@ func (in *Instr) MapOperands(image func(Value) Value) {
 // blocks stand at the same positions.
 func (f *Function) Clone() (*Function, map[Value]Value) {
 	c := &Function{
-		Global: f.Global, Attrs: f.Attrs, CallsRuntime: f.CallsRuntime,
+		Global: f.Global, Attrs: f.Attrs, NewEffects: f.NewEffects,
 		Helpers: slices.Clone(f.Helpers), symbols: slices.Clone(f.symbols),
 	}
 	images := make(map[Value]Value, f.Size())

@@ -152,10 +152,15 @@ func (f *Function) newSymbol(suffix string) string {
 }
 
 // NewHelper adds an internal function of type sig, with no blocks yet, to f's helpers. Its name
-// is f's with the suffix. It gets f's string attributes, which name the target.
+// is f's with the suffix. It gets f's string attributes, which name the target, and if f has
+// debug information, a subprogram of its own.
 func (f *Function) NewHelper(suffix string, sig *Type) *Function {
 	g := f.Module.newFunction(Definition, f.newSymbol(suffix), sig)
 	g.Header().Prefix = Attrs{"internal"}
+	if own := f.Header().Subprogram; own != nil {
+		g.Header().Subprogram = own.WithField("linkageName", MetaString(g.Name)).
+			WithField("retainedNodes", Tuple()).WithField("declaration", MetaText("null"))
+	}
 	helper := &Function{Global: g, Params: g.Header().Params, Attrs: Attrs{"nounwind"}}
 	for _, attr := range f.Attrs {
 		if attr[0] == '"' || slices.ContainsFunc(inheritedAttrs, func(p string) bool { return strings.HasPrefix(attr, p) }) {

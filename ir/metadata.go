@@ -78,6 +78,14 @@ func Property(name string, values ...Value) *Node {
 	return Tuple(operands...)
 }
 
+// Location returns a new source location within a subprogram or block.
+func Location(line, column int, scope *Node) *Node {
+	return &Node{
+		kind: "DILocation", fields: []string{"line", "column", "scope"},
+		operands: []Metadata{MetaText(strconv.Itoa(line)), MetaText(strconv.Itoa(column)), scope},
+	}
+}
+
 func (n *Node) loaded() *Node {
 	if n == nil {
 		return &Node{}

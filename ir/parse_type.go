@@ -1,6 +1,39 @@
 package ir
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
+
+// ParseType reads a type as LLVM spells it. "ptr" gives [Module.BytePointer].
+func (m *Module) ParseType(text string) (*Type, error) {
+	t := m.BytePointer()
+	if text == "ptr" {
+		return t, nil
+	}
+	err := m.parseAll(text, func(p *parser) { t = p.typ() })
+	return t, err
+}
+
+// ParseConst reads a constant of type t as LLVM spells it.
+func (m *Module) ParseConst(t *Type, text string) (Value, error) {
+	var v Value
+	err := m.parseAll(text, func(p *parser) { v = p.value(t) })
+	return v, err
+}
+
+func (m *Module) parseAll(text string, parse func(*parser)) error {
+	p := newParser(m, text, 0)
+	failure := p.attempt(func() {
+		if parse(p); !p.done() {
+			p.expected("the end")
+		}
+	})
+	if failure != nil {
+		return fmt.Errorf("in %q: %s", text, failure.message)
+	}
+	return nil
+}
 
 func (p *parser) seesType() bool {
 	t := p.peek()

@@ -13,14 +13,14 @@ import (
 var (
 	staleFunctionAttrs = strings.Fields(`memory readnone readonly writeonly argmemonly inaccessiblememonly
 		inaccessiblemem_or_argmemonly nofree nosync norecurse nocallback speculatable`)
-	staleParamAttrs = wordSet("nocapture captures nofree")
+	staleParamAttrs = wordSet("nocapture captures nofree writeonly")
 )
 
-// staleFunctions returns the functions that call the runtime, and their transitive callers.
+// staleFunctions returns the functions that have new effects, and their transitive callers.
 func (m *Module) staleFunctions() map[*Global]bool {
 	var work []*Global
 	m.replaced.Range(func(_, value any) bool {
-		if f := value.(*Function); f.CallsRuntime {
+		if f := value.(*Function); f.NewEffects {
 			work = append(work, f.Global)
 		}
 		return true
