@@ -33,7 +33,7 @@ type callee struct {
 }
 
 func (c *Canonicalizer) callee(g *ir.Global, depth int) *callee {
-	if g == nil || g.Kind != ir.Definition || len(g.Source()) > maxCalleeText || !mayInline(g) {
+	if g == nil || g.Kind != ir.Definition || len(g.Source()) > maxCalleeText || !mayInline(g) || c.Keep != nil && c.Keep(g) {
 		return &callee{}
 	}
 	if depth == 0 {

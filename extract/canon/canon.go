@@ -26,6 +26,9 @@ import (
 // Canonicalizer canonicalizes the functions of one module, and remembers the callees that it has
 // prepared for inlining. The zero value is ready, and goroutines may share it.
 type Canonicalizer struct {
+	// Keep, if set, picks functions that must not be inlined.
+	Keep func(*ir.Global) bool
+
 	callees sync.Map // calleeKey -> *callee
 }
 
