@@ -60,9 +60,13 @@ func (sv *Solver) PartialFlow(p FlowProblem, wanted FlowParts) FlowResult {
 		WithCells:    wanted&FlowFull != 0,
 		WithNoSource: wanted&FlowNoSource != 0,
 	}
+	maySources := p.MaySources
+	if !p.MustSources.IsPlainEmpty() {
+		maySources = sv.Subtract(maySources, p.MustSources)
+	}
 	problem.Sources = f.accesses(problem.Sources, p.MustSources, poly.MustSource)
 	problem.Sources = f.accesses(problem.Sources, p.Kills, poly.Kill)
-	problem.Sources = f.accesses(problem.Sources, p.MaySources, poly.MaySource)
+	problem.Sources = f.accesses(problem.Sources, maySources, poly.MaySource)
 
 	var must, may, mustNone, mayNone, full []relation
 	for _, found := range sv.engine.Flow(problem) {

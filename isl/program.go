@@ -18,7 +18,7 @@ type ProgramMark struct{ state *lp.Program }
 
 // NewProgram returns a program whose only constraints are that its variables are not negative.
 func (sv *Solver) NewProgram(variables int) *Program {
-	return &Program{sv: sv, state: lp.NewProgram(&sv.engine.Arith, variables)}
+	return &Program{sv: sv, state: sv.engine.NewProgram(variables)}
 }
 
 // AddInequality requires row[0] + row[1]*x0 + row[2]*x1 + ... >= 0. Missing entries are 0.

@@ -143,3 +143,15 @@ func (a *Arith) EliminateColumn(m *Matrix, pivot Row, column int) {
 		}
 	}
 }
+
+// Narrow keeps the first columns only.
+func (m *Matrix) Narrow(cols int) {
+	if cols == m.Cols {
+		return
+	}
+	for i := range m.Rows {
+		copy(m.Data[i*cols:], m.Row(i)[:cols])
+	}
+	m.Cols = cols
+	m.Truncate(m.Rows)
+}

@@ -195,13 +195,22 @@ func (a *Arith) Inverse(x, d N) N {
 	return a.Mod(y, d)
 }
 
-// BitLen returns the number of bits in the magnitude of x.
-func (a *Arith) BitLen(x N) int {
-	if x.IsSmall() {
-		return bits.Len64(uint64(x.Abs()))
+// Ratio returns x/d as a float, for d > 0.
+func (a *Arith) Ratio(x, d N) float64 {
+	if x.IsSmall() && d.IsSmall() {
+		return float64(x) / float64(d)
 	}
-	return a.load(&a.x, x).BitLen()
+	var quotient, divisor big.Float
+	quotient.SetPrec(64).SetInt(a.load(&a.x, x))
+	ratio, _ := quotient.Quo(&quotient, divisor.SetPrec(64).SetInt(a.load(&a.y, d))).Float64()
+	return ratio
 }
 
-// PowerOfTwo returns 2^n.
-func (a *Arith) PowerOfTwo(n int) N { return a.FromBig(a.sum.Lsh(a.x.SetInt64(1), uint(n))) }
+// FromFloat returns the value of a finite float that is an integer.
+func (a *Arith) FromFloat(f float64) N {
+	if -firstBig < f && f < firstBig {
+		return N(f)
+	}
+	z, _ := big.NewFloat(f).Int(&a.sum)
+	return a.FromBig(z)
+}

@@ -142,3 +142,13 @@ func (a *Arith) Dot(x, y Row) N {
 	}
 	return sum
 }
+
+// HasBig reports whether some entry is not small.
+func (r Row) HasBig() bool {
+	for _, x := range r {
+		if !x.IsSmall() {
+			return true
+		}
+	}
+	return false
+}
