@@ -446,7 +446,7 @@ func (t *Tableau) DropIfRedundant(i int, form num.Row) bool {
 	t.rowOwner[last] = objective
 	row[1:].Negate()
 	row[1] = t.pool.Add(row[1], -row[0])
-	needed := t.raise(last) != 0
+	needed := row[1] >= 0 || t.raise(last) != 0
 	t.dropLastRow()
 	if needed {
 		next := t.slacks

@@ -60,9 +60,10 @@ func (e *Engine) addColumn(c *Conj, to int, factor num.N, from int) {
 }
 
 // reduceDefinitions cancels common factors in each floor(f/d), moves multiples of d out of it, and
-// makes its first coefficient positive. It reports whether a local thereby got an equality, since
-// it is affine or repeats an earlier one.
+// makes its first coefficient positive. It reports whether the equalities need solving again, since
+// a local turned out to be affine or to repeat an earlier one.
 func (e *Engine) reduceDefinitions(c *Conj) bool {
+	defer e.Release(e.Mark())
 	for k := range c.Locals() {
 		if c.denominator(k) == 0 {
 			continue
@@ -89,8 +90,12 @@ func (e *Engine) reduceDefinitions(c *Conj) bool {
 		}
 		for j := range k {
 			if f, other := c.Definition(j); other == d && slices.Equal(f, def[:len(f)]) && def[len(f):column].IsZero() {
-				same := c.eq.Grow()
+				same := e.Scratch(c.width())
 				same[c.column(j)], same[column] = -1, 1
+				clear(def)
+				for _, m := range c.matrices() {
+					e.EliminateColumn(m, same, column)
+				}
 				return true
 			}
 		}
