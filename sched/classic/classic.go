@@ -6,6 +6,7 @@
 package classic
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -17,6 +18,9 @@ import (
 
 // DefaultTileSize is the length of a tile along each loop for which none is given.
 const DefaultTileSize = 32
+
+// ErrTileSize is Schedule's error for a size below 1.
+var ErrTileSize = errors.New("a tile size must be at least 1")
 
 // Options steer Schedule.
 type Options struct {
@@ -47,7 +51,7 @@ type Result struct {
 // Schedule returns a clone of the SCoP with new schedules. Its marks are replaced, as they name the old loops.
 func Schedule(sv *isl.Solver, scop *jscop.Scop, options Options) (Result, error) {
 	if size := slices.Min(slices.Concat(options.TileSizes, options.OuterTileSizes, []int{1})); size < 1 {
-		return Result{}, fmt.Errorf("a tile size must be at least 1, not %d", size)
+		return Result{}, fmt.Errorf("%w, not %d", ErrTileSize, size)
 	}
 	bands, err := FindBands(sv, scop, options)
 	if err != nil {

@@ -36,9 +36,13 @@ type Options struct {
 	// ProcessUnprofitable asks for new code even where the cost model sees no gain.
 	ProcessUnprofitable bool
 	// DCE marks the instances whose results are never used as dead.
-	DCE       bool
-	TileSizes []int
-	NoTiling  bool
+	DCE bool
+	// TileSizes, OuterTileSizes, Diamond and NoTiling ask for the tiles of package classic.
+	TileSizes, OuterTileSizes []int
+	Diamond, NoTiling         bool
+	// Command is a shell command to use as the optimizer. It reads the SCoP's file on stdin, and
+	// prints it with its decisions on stdout.
+	Command string
 }
 
 // A Report says what the optimizer did.
@@ -50,8 +54,13 @@ type Report struct {
 // Schedule returns a copy of a SCoP with new schedules and marks. It starts from the original
 // order, and keeps the accesses that the SCoP has. The result has not been judged.
 func Schedule(sv *isl.Solver, scop *jscop.Scop, options Options) (*jscop.Scop, Report, error) {
-	if options.Optimizer == "none" {
+	switch {
+	case options.DCE:
+		return scheduleNeeded(sv, scop, options)
+	case options.Optimizer == "none":
 		return scop.Clone(), Report{Summary: "schedule left as it is"}, nil
+	case options.wantsClassic():
+		return scheduleClassic(sv, scop, options)
 	}
 	pl := &planner{sv: sv, scop: freeScalars(sv, scop), target: scop.Target.OrGeneric(), options: options}
 	var leaves []leaf
