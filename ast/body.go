@@ -336,6 +336,11 @@ func (b *body) constant(op *jscop.Op) expression {
 		}
 		return primary("%d", n)
 	}
+	// An x86_fp80 is its sign and exponent, and then its 64 digits, the first of which is before the point.
+	var head, mantissa uint64
+	if _, err := fmt.Sscanf(op.Text, "0xK%4x%16x", &head, &mantissa); err == nil && head&0x7fff != 0x7fff {
+		return primary("%s%#xp%dL", strings.Repeat("-", int(head>>15)), mantissa, max(int(head&0x7fff), 1)-16383-63)
+	}
 	// LLVM writes floats too as the 16 digits of a double.
 	value, err := strconv.ParseFloat(op.Text, 64)
 	if digits, ok := strings.CutPrefix(op.Text, "0x"); ok {

@@ -6,55 +6,35 @@ import (
 	"github.com/jscop/jscop/isl"
 )
 
-// facts is a stack of constraints that are taken to hold. All its answers are exact over the integers.
+// facts is a stack of constraints that are taken to hold.
 type facts struct {
 	sv    *isl.Solver
-	stack conjunction
+	stack *isl.Facts
 }
 
 // assume adds constraints, and returns the mark that forget takes to remove them.
-func (f *facts) assume(lists ...conjunction) int {
-	mark := len(f.stack)
-	for _, list := range lists {
-		f.stack = append(f.stack, list...)
-	}
-	return mark
-}
+func (f *facts) assume(lists ...conjunction) int { return f.stack.Assume(lists...) }
 
-func (f *facts) forget(mark int) { f.stack = f.stack[:mark] }
+func (f *facts) forget(mark int) { f.stack.Forget(mark) }
 
-func (f *facts) set(objective isl.Aff) isl.Set {
-	dims := depth(objective) + 1
-	for _, x := range f.stack {
-		dims = max(dims, depth(x.Aff)+1)
-	}
-	return isl.NewSet(isl.SetSpace(isl.AnonymousTuple(dims)), f.stack...)
-}
+func (f *facts) known() conjunction { return f.stack.Constraints() }
 
 // allows reports whether the constraints can hold together with the facts.
-func (f *facts) allows(lists ...conjunction) bool {
-	defer f.forget(f.assume(lists...))
-	return !f.sv.IsEmpty(f.set(isl.Aff{}))
-}
+func (f *facts) allows(lists ...conjunction) bool { return f.stack.Allows(lists...) }
 
 // implies reports whether x follows from the facts.
-func (f *facts) implies(x isl.Constraint) bool {
-	if f.stack.states(x) {
-		return true
-	}
-	return !f.allows(conjunction{negation(x)}) && (!x.Equality || !f.allows(conjunction{{Aff: x.Aff.Plus(-1)}}))
-}
+func (f *facts) implies(x isl.Constraint) bool { return f.known().states(x) || f.stack.Implies(x) }
 
 // maximum returns the greatest value of a, if there is one.
 func (f *facts) maximum(a isl.Aff) (isl.Int, bool) {
-	best := f.sv.Max(f.set(a), a)
+	best := f.stack.Max(a)
 	return best.Value, best.Kind == isl.Finite
 }
 
 // gist returns as few of the constraints as say, with the facts, what all of them say.
 // Of two that imply each other, it keeps the earlier.
 func (f *facts) gist(c conjunction) conjunction {
-	c = c.without(f.stack)
+	c = c.without(f.known())
 	for i := len(c) - 1; i >= 0; i-- {
 		mark := f.assume(c[:i], c[i+1:])
 		if f.implies(c[i]) {

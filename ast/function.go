@@ -15,8 +15,11 @@ import (
 //
 // Its arguments are the Scop's parameters, then its inputs, then its arrays and the scalars that
 // outlive it, each in the order of the Scop. The function has no guard: a comment lists what the
-// caller must ensure. Pack marks must have been lowered.
+// caller must ensure.
 func Function(sv *isl.Solver, scop *jscop.Scop, o Options) (text string, err error) {
+	if scop, err = jscop.LowerPacks(sv, scop); err != nil {
+		return "", err
+	}
 	tree, err := Build(sv, scop, o)
 	if err != nil {
 		return "", err
@@ -204,15 +207,13 @@ func (f *function) piecesOf(s *jscop.Statement, access *jscop.Access) []cellPiec
 		return pieces
 	}
 	sv := f.sv
-	relation := sv.GistDomain(access.Relation, s.Domain)
-	if !sv.IsSingleValued(relation) {
-		if relation = sv.IntersectDomain(relation, s.Domain); !sv.IsSingleValued(relation) {
-			sv.Fail(fmt.Errorf("statement %s: an access to %s does not name one cell", s.Name, access.Array()))
-		}
+	functions, ok := jscop.Functions(sv, access.Relation, s.Domain)
+	if !ok {
+		sv.Fail(fmt.Errorf("statement %s: an access to %s does not name one cell", s.Name, access.Array()))
 	}
 	var pieces []cellPiece
 	rest := sv.IntersectParams(s.Domain, f.scop.Context)
-	for _, piece := range sv.Functions(relation) {
+	for _, piece := range functions {
 		if sv.IsDisjoint(piece.Domain, rest) {
 			continue
 		}

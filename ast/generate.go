@@ -61,7 +61,7 @@ type stage struct {
 }
 
 func newGenerator(sv *isl.Solver, context isl.Set, o Options) *generator {
-	g := &generator{facts: facts{sv: sv}, style: o.Style}
+	g := &generator{facts: facts{sv, sv.NewFacts()}, style: o.Style}
 	if !context.IsZero() {
 		if context.NumDisjuncts() > 1 {
 			context = sv.SimpleHull(sv.Coalesce(context))
@@ -73,7 +73,7 @@ func newGenerator(sv *isl.Solver, context isl.Set, o Options) *generator {
 			g.assume(conjunction(nil).and(pieces[0]...))
 		}
 	}
-	g.context = len(g.stack)
+	g.context = len(g.known())
 	return g
 }
 
@@ -291,7 +291,7 @@ func (g *generator) times(it *item, guard conjunction) isl.Set {
 	set := func(c conjunction) isl.Set {
 		return isl.NewSet(space, append(c.transform(func(a isl.Aff) isl.Aff { return a.SubstituteDims(loops) }), values...)...)
 	}
-	times := set(slices.Concat(g.stack[g.context:], guard))
+	times := set(slices.Concat(g.known()[g.context:], guard))
 	for _, c := range it.excluded {
 		times = g.sv.Subtract(times, set(c))
 	}

@@ -115,7 +115,9 @@ func (f scheduleFile) code(sv *isl.Solver, o ast.Options, bodies bool) (string, 
 	case bodies:
 		return ast.Function(sv, f.scop, o)
 	default:
-		tree, err = ast.Build(sv, f.scop, o)
+		if f.scop, err = jscop.LowerPacks(sv, f.scop); err == nil {
+			tree, err = ast.Build(sv, f.scop, o)
+		}
 	}
 	if err != nil {
 		return "", err

@@ -201,14 +201,12 @@ func matrixHasLocals(m matrix) bool { return m.locals > 0 }
 func (w *writer) function(s *jscop.Statement, m isl.Map) (rows [][]isl.Int, ok bool) {
 	sv := w.sv
 	restricted := sv.IntersectDomain(m, s.Domain)
-	if !sv.IsSingleValued(restricted) {
-		return nil, false
-	}
-	if !sv.IsSingleValued(m) {
-		m = restricted
+	pieces, _ := jscop.Functions(sv, m, s.Domain)
+	if len(pieces) == 0 && sv.IsEmpty(s.Domain) {
+		pieces = []isl.Piece{{Outputs: make([]isl.Aff, m.OutDims())}}
 	}
 	variables := matrix{inputs: m.InDims()}.variables(w.params)
-	for _, piece := range sv.Functions(m) {
+	for _, piece := range pieces {
 		whole := sv.IntersectDomain(isl.MapOf(m.Space().In(), m.Space().Out(), piece.Outputs...), s.Domain)
 		if slices.ContainsFunc(piece.Outputs, hasFloor) || !sv.IsEqual(whole, restricted) {
 			continue
