@@ -53,10 +53,10 @@ func components[T any](values []T, precedes func(a, b T) bool) [][]T {
 func (g *generator) precedes(a, b *item, d int) bool {
 	defer g.forget(g.assume(a.pending, b.pending))
 	for e := d; e < len(a.levels); e++ {
-		x, y := a.levels[e], b.levels[e]
 		if e == g.dims && a.rank != b.rank {
 			break
 		}
+		x, y := a.levels[e], b.levels[e]
 		first, aFixed := a.fixed(e)
 		second, bFixed := b.fixed(e)
 		if aFixed && bFixed && parallel(first, second) > 0 {
