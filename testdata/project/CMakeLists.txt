@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.20)
+project(rows C CXX)
+add_executable(program src/main.cpp src/rows.c other/rows.c)
+enable_testing()
+add_test(NAME program COMMAND program)
