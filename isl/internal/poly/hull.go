@@ -99,43 +99,50 @@ func (e *Engine) lifted(common *region, c *Conj) *region {
 	return r
 }
 
-// equalitiesOf returns a draft with the equalities of c alone, whose locals are strides.
-func (e *Engine) equalitiesOf(c *Conj) *Conj {
-	d := e.draft(c.vars, c.Locals())
-	d.eq.Set(&c.eq)
-	e.simplify(d)
-	return d
+// keepEqualities reduces the normal draft c to the equalities that hold on it, unless it is empty.
+// The locals that remain are strides.
+func (e *Engine) keepEqualities(c *Conj) bool {
+	if !e.detectEqualities(c) {
+		return false
+	}
+	c.ineq.Truncate(0)
+	for k := range c.Locals() {
+		clear(c.defs.Row(k))
+	}
+	return e.simplify(c)
 }
 
-// AffineHull returns the equalities that hold on all integer points, and those strides of the
-// first conjunction that hold on all.
+// AffineHull returns the equalities that hold on all integer points, among the variables and the
+// floors that the conjunctions' strides define.
 func (e *Engine) AffineHull(conjs []*Conj) []*Conj {
-	var hull *Conj
-	var common *region
-	for _, c := range e.Simplify(conjs) {
-		if hull != nil {
-			r := e.lifted(common, c)
-			e.keepValid(r, &hull.eq, 0)
-			r.free()
-			continue
+	if conjs = e.Simplify(conjs); len(conjs) == 1 || slices.ContainsFunc(conjs, func(c *Conj) bool { return c.Locals() > 0 }) {
+		conjs = e.distinct(e.rewrite(conjs, nil, e.keepEqualities))
+		if len(conjs) <= 1 {
+			return conjs
 		}
-		d := e.draftOf(c)
-		if d.sample = append(d.sample, c.sample...); e.detectEqualities(d) {
-			strides := e.equalitiesOf(d)
-			common = e.universeRegion(c.vars)
-			p := e.pose(common, strides, nil)
-			hull = e.draft(c.vars, common.Locals())
-			hull.eq.Set(&p.eq)
-			hull.setSample(d.sample)
-			e.problems.Put(p)
-			e.drafts.Put(strides)
-		}
-		e.drafts.Put(d)
 	}
-	if hull == nil {
+	if len(conjs) == 0 {
 		return nil
 	}
-	common.free()
+	common := e.commonFloors(conjs)
+	defer common.free()
+	hull := e.draftOf(&common.Conj)
+	for _, c := range conjs {
+		r := e.lifted(common, c)
+		if hull.hasSample() {
+			e.keepValid(r, &hull.eq, 0)
+		} else if !r.isEmpty() {
+			hull.setSample(r.point())
+			if common.Locals() == 0 {
+				hull.eq.Set(&c.eq)
+			}
+			e.allEqualities(r, &hull.eq)
+		}
+		r.free()
+	}
+	if !hull.hasSample() {
+		return nil
+	}
 	return e.finishProjection(nil, hull)
 }
 
