@@ -90,8 +90,7 @@ func satisfies(p point, constraints []isl.Constraint) bool {
 }
 
 func sorted(points []point) []point {
-	slices.SortFunc(points, comparePoints)
-	return slices.Compact(points)
+	return slices.Compact(slices.SortedFunc(slices.Values(points), comparePoints))
 }
 
 func space(dims int) isl.Space { return isl.SetSpace(isl.AnonymousTuple(dims)) }
