@@ -68,7 +68,7 @@ func (pl *planner) plutoRows(n *nest) []row {
 		problem.Domains = append(problem.Domains, p.domain)
 		var outer []isl.Aff
 		for _, l := range n.path {
-			if l.tile == 0 {
+			if l.fixes() {
 				outer = append(outer, l.row[p.unit])
 			}
 		}
@@ -127,7 +127,7 @@ func (n *nest) axes(u *unit, rows []row) (axes, rest []axis) {
 		return added
 	}
 	for _, l := range n.path {
-		if l.tile == 0 {
+		if l.fixes() {
 			add(l.row[u])
 		}
 	}

@@ -61,6 +61,8 @@ type loop struct {
 	name   string
 	tile   int64 // if not 0, the loop is over floor(row / tile)
 	within int64 // if not 0, the loop is over row mod within
+	// diagonal is set if the row is a sum of the numbers of tiles.
+	diagonal bool
 
 	mark  jscop.MarkKind // Vector, Unroll or nothing
 	width int
@@ -68,6 +70,9 @@ type loop struct {
 	independent bool // it carries no dependence
 	parallel    bool
 }
+
+// fixes reports whether the row has one value inside the loop, and is linear.
+func (l *loop) fixes() bool { return l.tile == 0 && !l.diagonal }
 
 func (l *loop) form(u *unit) isl.Aff {
 	switch form := l.row[u]; {
@@ -92,7 +97,7 @@ type nest struct {
 func (n *nest) fixed(u *unit) span {
 	s := spanOf(u.depth)
 	for _, l := range n.path {
-		if l.tile == 0 {
+		if l.fixes() {
 			s, _ = s.with(l.row[u])
 		}
 	}

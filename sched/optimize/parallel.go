@@ -11,8 +11,10 @@ func (pl *planner) markParallel(leaves []leaf) {
 		if slices.ContainsFunc(l.path, func(lp *loop) bool { return lp.parallel }) {
 			continue
 		}
+		inWave := false
 		at := slices.IndexFunc(l.path, func(lp *loop) bool {
-			return lp.independent && lp.mark == "" && lp.within == 0 && lp.tile <= maxParallelTile
+			inWave = inWave || lp.diagonal
+			return lp.independent && !lp.diagonal && lp.mark == "" && lp.within == 0 && (inWave || lp.tile <= maxParallelTile)
 		})
 		if at < 0 || at == len(l.path)-1 {
 			continue

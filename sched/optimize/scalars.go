@@ -1,11 +1,74 @@
 package optimize
 
 import (
+	"slices"
+
 	"github.com/jscop/jscop/isl"
 	"github.com/jscop/jscop/jscop"
+	"github.com/jscop/jscop/sched/storage"
 )
 
-// freeScalars returns a copy of a SCoP whose scalars no longer tie iterations together.
-func freeScalars(_ *isl.Solver, scop *jscop.Scop) *jscop.Scop {
-	return scop.Clone()
+// A scalar that lives across an inner loop makes each iteration of the loops around it wait for
+// the one before, and so does a scratch row. A scalar goes into the program's own arrays where it
+// can. Otherwise each iteration of the next loop out gets its own, which is enough to jam or to
+// interchange that loop. A product needs two such loops for a register tile.
+
+// maxExpansions bounds the new arrays of a SCoP, each of which takes its own analysis.
+const maxExpansions = 24
+
+// freeScalars returns a copy of a SCoP whose temporaries no longer tie iterations together.
+func freeScalars(sv *isl.Solver, scop *jscop.Scop) *jscop.Scop {
+	scop = storage.MapScalars(sv, scop).Clone()
+	users := map[string][]*member{}
+	for i, statement := range scop.Statements {
+		m := newMember(sv, scop, i)
+		for _, access := range statement.Accesses {
+			if name := access.Array(); !slices.Contains(users[name], m) && !sv.IsEmpty(m.domain) {
+				users[name] = append(users[name], m)
+			}
+		}
+	}
+	expansions := 0
+	for _, array := range slices.Clone(scop.Arrays) {
+		loops := expansionLoops(sv, scop, array, users[array.Name])
+		if len(loops) == 0 || expansions == maxExpansions {
+			continue
+		}
+		scop, _ = storage.Expand(sv, scop, array.Name, func(int) []isl.Aff { return loops })
+		expansions++
+	}
+	return scop
+}
+
+// expansionLoops returns the iterators that should become further subscripts of an array.
+func expansionLoops(sv *isl.Solver, scop *jscop.Scop, array *jscop.Array, users []*member) []isl.Aff {
+	feedsProduct := slices.ContainsFunc(users, func(m *member) bool { return m.sumsInto(array) })
+	isScalar := array.Storage == jscop.Local && len(array.Sizes) == 0
+	isScratchRow := array.Storage == jscop.Memory && len(array.Sizes) == 1 && feedsProduct
+	crossesLoop := slices.ContainsFunc(users, func(m *member) bool { return !m.sharesBody(users[0]) })
+	if !isScalar && !isScratchRow || !crossesLoop {
+		return nil
+	}
+	depth := storage.PrivateDepth(sv, scop, array.Name)
+	for _, m := range users {
+		depth = min(depth, m.depth)
+	}
+	count := 1
+	if isScalar && feedsProduct {
+		count = 2
+	}
+	var loops []isl.Aff
+	for d := max(depth-count, 0); d < depth; d++ {
+		loops = append(loops, isl.Dim(d))
+	}
+	return loops
+}
+
+// sumsInto reports whether the member, at least three loops deep, updates the array from operands that it all reuses.
+func (m *member) sumsInto(array *jscop.Array) bool {
+	touches := func(write bool) bool {
+		return slices.ContainsFunc(m.statement.Accesses, func(a jscop.Access) bool { return a.Array() == array.Name && a.IsWrite() == write })
+	}
+	return m.depth >= 3 && touches(true) && touches(false) &&
+		!slices.ContainsFunc(m.refs, func(r reference) bool { return r.reuse(spanOf(m.depth)) == 0 })
 }

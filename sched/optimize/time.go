@@ -11,6 +11,8 @@ const (
 	longRowBytes = 4096
 	sweepsInL1   = 256
 	sweepsInL2   = 32
+	// Threads need more tiles in time than the cache does.
+	parallelSweepsDivisor = 4
 )
 
 func (pl *planner) timeTiles(n *nest, b band) []leaf {
@@ -19,7 +21,16 @@ func (pl *planner) timeTiles(n *nest, b band) []leaf {
 	}
 	time, space := b.axes[0], b.axes[1:]
 	sizes, sweeps := pl.spaceTile(n, len(space))
-	n = pl.enterTiles(n, time, sweeps, "_block")
+	if pl.options.Parallel {
+		// Tiles on one diagonal are independent, so the loop over time within it can use threads.
+		sweeps /= parallelSweepsDivisor
+		wave := row{}
+		for u, form := range time.row {
+			wave[u] = form.FloorDiv(sweeps).Add(space[0].row[u].FloorDiv(sizes[0]))
+		}
+		n = pl.enter(n, loop{row: wave, name: "wave", diagonal: true})
+	}
+	n = pl.enter(n, loop{row: time.row, name: time.name + "_block", tile: sweeps})
 	for i, a := range space {
 		n = pl.enterTiles(n, a, sizes[i], "_block")
 	}
@@ -58,7 +69,8 @@ func (pl *planner) sweeps(n *nest, b band) bool {
 		for _, a := range axes[:len(axes)-1] {
 			outside = append(outside, a.row)
 		}
-		if pl.carries(n.subset([]*part{p}).edges, axes[len(axes)-1].row, outside...) {
+		// A recurrence is limited by its latency, not by the cache, and needs tiles only for threads.
+		if !pl.options.Parallel && pl.carries(n.subset([]*part{p}).edges, axes[len(axes)-1].row, outside...) {
 			return false
 		}
 	}
