@@ -43,6 +43,21 @@ type Options struct {
 	// Command is a shell command to use as the optimizer. It reads the SCoP's file on stdin, and
 	// prints it with its decisions on stdout.
 	Command string
+	Tuning  Tuning
+}
+
+// Tuning overrules sizes that the cost model would choose. A zero leaves the choice to it.
+type Tuning struct {
+	// TileRows and TileVectors are the sides of a product's register tile.
+	TileRows, TileVectors int64
+	// SumBlock and RowBlock are the lengths of a product's cache blocks.
+	SumBlock, RowBlock int64
+	NoPacking          bool
+	// JamRows is the number of rows jammed into a streaming loop; 1 jams none.
+	JamRows int64
+	// Sweeps is the number of time steps in a stencil's tile, TimeRows the tile's extent
+	// in each outer dimension of space, and TimeColumns that in the innermost.
+	Sweeps, TimeRows, TimeColumns int64
 }
 
 // A Report says what the optimizer did.

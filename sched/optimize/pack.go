@@ -117,8 +117,10 @@ func (pk packer) operands(n *nest, along, across direction) []operand {
 func (pk packer) onlyInside(loads []reference, n *nest, along direction) bool {
 	u := pk.part.unit
 	known := n.fixed(u)
-	for _, d := range []direction{along, pk.step(pk.sum)} {
-		known, _ = known.with(isl.Dim(d.iterator()))
+	for _, a := range pk.frame {
+		if slices.Equal(a.step, along) || slices.Equal(a.step, pk.step(pk.sum)) {
+			known, _ = known.with(a.row[u])
+		}
 	}
 	return !slices.ContainsFunc(loads, func(r reference) bool { return r.reuse(known) < known.free() })
 }

@@ -1,6 +1,7 @@
 package optimize
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 )
@@ -36,7 +37,7 @@ func (pl *planner) product(n *nest, b band) []leaf {
 		return nil
 	}
 	roles, ok := productRoles(b)
-	if !ok {
+	if sum, _ := lead.accumulator(); !ok || len(roles.sums) != sum.reuse(n.fixed(lead.unit)) {
 		return nil
 	}
 	rows, columns := pl.registerTile(lead.unit, roles)
@@ -82,7 +83,7 @@ func (pl *planner) product(n *nest, b band) []leaf {
 			return nil
 		}
 		p := bulk.parts[0]
-		if blocks.sum > 0 && roles.rows != nil {
+		if blocks.sum > 0 && !pl.options.Tuning.NoPacking {
 			packer := pl.newPacker(p, columnTile, b, roles.sums[0], blocks.sum)
 			leaves[0].packs = slices.Concat(
 				packer.rowOperands(rowBlock, rows, columns, blocks.rows), packer.columnOperands(columnTile, rows, columns))
@@ -127,9 +128,6 @@ func productRoles(b band) (roles productLoops, ok bool) {
 	sum, _ := b.lead.accumulator()
 	var parallel []axis
 	for _, a := range b.axes {
-		if a.step.iterator() < 0 {
-			return roles, false
-		}
 		if sum.stride(a.step) == invariant {
 			roles.sums = append(roles.sums, a)
 		} else {
@@ -169,11 +167,11 @@ func productRoles(b band) (roles productLoops, ok bool) {
 
 // registerTile sizes the tile: as many accumulators as fit beside one step's operands.
 func (pl *planner) registerTile(u *unit, roles productLoops) (rows, columns side) {
-	lanes := u.lanes(pl.target)
+	lanes, tuning := u.lanes(pl.target), pl.options.Tuning
 	if roles.rows == nil {
 		// Nothing is shared, so all that the tile can do is hide the latency of the sums.
 		const chains = 4
-		return side{size: 1}, side{roles.columns, int64(chains * lanes), lanes}
+		return side{size: 1}, side{roles.columns, cmp.Or(tuning.TileVectors, chains) * int64(lanes), lanes}
 	}
 	sum, _ := u.accumulator()
 	operands := 0
@@ -182,13 +180,14 @@ func (pl *planner) registerTile(u *unit, roles productLoops) (rows, columns side
 			operands++
 		}
 	}
-	const vectors, temporaries, maxRows = 2, 2, 8
+	const temporaries, maxRows = 2, 8
+	vectors := int(cmp.Or(tuning.TileVectors, 2))
 	height := (pl.target.VectorRegisters - temporaries - vectors*operands) / vectors
 	height = min(height, maxRows, maxShortOps*2/(vectors*u.ops()))
 	if height > 4 && height < 8 {
 		height &^= 1
 	}
-	return side{*roles.rows, int64(max(height, 1)), 0}, side{roles.columns, int64(vectors * lanes), lanes}
+	return side{*roles.rows, cmp.Or(tuning.TileRows, int64(max(height, 1))), 0}, side{roles.columns, int64(vectors * lanes), lanes}
 }
 
 // cacheBlocks has the length of a block of each loop, or 0 for none.
@@ -217,9 +216,11 @@ func (pl *planner) cacheBlocks(n *nest, b band, roles productLoops, rows, column
 		// In a cycle the operands are results too, and mostly cannot be packed: far fewer of their pages fit the TLB.
 		blocks.sum /= 2
 	}
+	blocks.sum = cmp.Or(pl.options.Tuning.SumBlock, blocks.sum)
 	if len(roles.likeRows) == 0 {
 		unit := rows.size * columns.size / gcd(rows.size, columns.size)
-		blocks.rows = max(int64(pl.target.L2)/2/(max(scalarBytes, 1)*blocks.sum)/unit, 1) * unit
+		wanted := cmp.Or(pl.options.Tuning.RowBlock, int64(pl.target.L2)/2/(max(scalarBytes, 1)*blocks.sum))
+		blocks.rows = max(wanted/unit, 1) * unit
 	}
 	return blocks
 }

@@ -1,6 +1,7 @@
 package optimize
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/jscop/jscop/isl"
@@ -146,8 +147,8 @@ func (pl *planner) jam(n *nest, b band, outer, inner axis) []leaf {
 }
 
 // jamRows is the number of rows to jam: as many as wanted, if the code stays small.
-func jamRows(u *unit, wanted int64) int64 {
-	return min(wanted, floorPowerOfTwo(int64(maxJammedOps/max(u.ops(), 1))))
+func (pl *planner) jamRows(u *unit, wanted int64) int64 {
+	return cmp.Or(pl.options.Tuning.JamRows, min(wanted, floorPowerOfTwo(int64(maxJammedOps/max(u.ops(), 1)))))
 }
 
 // transposable reports whether every reference is contiguous along one direction or the other.
@@ -165,14 +166,14 @@ func (pl *planner) jamVectors(n *nest, b band, outer, inner axis) []leaf {
 	var kind, reason string
 	switch lanes := int64(u.lanes(pl.target)); {
 	case !inOrder(u, inner.step):
-		if !transposable(u, outer.step, inner.step) || jamRows(u, lanes) < lanes {
+		if !transposable(u, outer.step, inner.step) || pl.jamRows(u, lanes) < lanes {
 			return nil
 		}
 		rows.size, kind, reason = lanes, "transposed tiles", "square tiles can be transposed in registers"
 	case slices.ContainsFunc(u.refs, func(r reference) bool { return r.write && r.stride(outer.step) == invariant }):
-		rows.size, kind, reason = jamRows(u, chainRows), "unroll and jam", "the rows update the same cells"
+		rows.size, kind, reason = pl.jamRows(u, chainRows), "unroll and jam", "the rows update the same cells"
 	case sharesAcross(u, outer.step, inner.step):
-		rows.size = jamRows(u, sharingRows)
+		rows.size = pl.jamRows(u, sharingRows)
 	}
 	if rows.size < 2 {
 		return nil
@@ -209,7 +210,7 @@ func sharesAcross(u *unit, outer, inner direction) bool {
 
 func (pl *planner) jamChains(n *nest, b band, outer, inner axis) []leaf {
 	u := b.lead.unit
-	rows, steps := side{axis: outer, size: jamRows(u, chainRows)}, inner.loop()
+	rows, steps := side{axis: outer, size: pl.jamRows(u, chainRows)}, inner.loop()
 	if lanes := u.lanes(pl.target); pl.chainsAsLanes(u, outer, inner, lanes) {
 		rows.size, rows.lanes = int64(lanes), lanes
 		steps.mark, steps.width = jscop.Unroll, lanes

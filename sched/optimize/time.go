@@ -1,6 +1,9 @@
 package optimize
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // A nest that sweeps over the same arrays again and again is limited by the cache level that holds
 // them. Where the sweeps and the space form one band, as they do for a stencil once it is skewed,
@@ -21,9 +24,14 @@ func (pl *planner) timeTiles(n *nest, b band) []leaf {
 	}
 	time, space := b.axes[0], b.axes[1:]
 	sizes, sweeps := pl.spaceTile(n, len(space))
+	tuning := pl.options.Tuning
+	for i := range sizes[1:] {
+		sizes[i] = cmp.Or(tuning.TimeRows, sizes[i])
+	}
+	sizes[len(sizes)-1], sweeps = cmp.Or(tuning.TimeColumns, sizes[len(sizes)-1]), cmp.Or(tuning.Sweeps, sweeps)
 	if pl.options.Parallel {
 		// Tiles on one diagonal are independent, so the loop over time within it can use threads.
-		sweeps /= parallelSweepsDivisor
+		sweeps = max(sweeps/parallelSweepsDivisor, 1)
 		wave := row{}
 		for u, form := range time.row {
 			wave[u] = form.FloorDiv(sweeps).Add(space[0].row[u].FloorDiv(sizes[0]))
