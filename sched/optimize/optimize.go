@@ -72,6 +72,8 @@ func Schedule(sv *isl.Solver, scop *jscop.Scop, options Options) (*jscop.Scop, R
 	switch {
 	case options.DCE:
 		return scheduleNeeded(sv, scop, options)
+	case options.Command != "":
+		return scheduleByCommand(sv, scop, options.Command)
 	case options.Optimizer == "none":
 		return scop.Clone(), Report{Summary: "schedule left as it is"}, nil
 	case options.wantsClassic():

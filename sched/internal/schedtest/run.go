@@ -111,6 +111,7 @@ func run(scop *jscop.Scop, events []Event) (reads, memory map[string]string) {
 				if v = load(e.Cells[r.Read][0]); v.operator != r.Operator {
 					v = value{origin: fmt.Sprint(v), operator: r.Operator}
 				}
+				reads[e.Name+" updates"] = v.origin
 				v.updates = slices.Sorted(slices.Values(append(slices.Clone(v.updates), e.Name)))
 			}
 			cells[cell] = v
