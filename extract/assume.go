@@ -100,8 +100,11 @@ func (m *modeler) settleAssumptions() {
 	}
 	for _, r := range m.ruled {
 		known := m.sv.Intersect(m.context, m.ranges(r.params.Space().Params()))
-		for _, bad := range m.sv.Coalesce(m.sv.Gist(m.sv.Coalesce(r.params), known)).Disjuncts() {
-			holds := m.sv.Coalesce(m.sv.Complement(bad))
+		for _, bad := range m.sv.Conjunctions(m.sv.Coalesce(m.sv.Gist(r.params, known))) {
+			holds := isl.EmptySet(isl.ParamSpace())
+			for _, c := range bad {
+				holds = m.sv.Union(holds, m.sv.Complement(isl.NewSet(isl.ParamSpace(), c)))
+			}
 			m.addCheck(r.kind, r.at, fmt.Sprintf("%s (%s)", formula(holds), r.purpose()), holdsCheck(holds))
 		}
 	}

@@ -63,9 +63,8 @@ func (d *detector) sourceName(v ir.Value) string {
 		case *ir.Instr:
 			if name = stem(v.Name); slices.Contains(temporaries, withoutNumber(name)) || strings.HasPrefix(name, "M_") {
 				name = ""
-			} else if short := withoutNumber(name); d.stems[short] {
-				name = short // clang numbers the variables of one name
 			}
+			name = d.unnumbered(name)
 		}
 		if name = stem(name); name == "" {
 			name = stem(d.debugNames[v])
@@ -76,6 +75,16 @@ func (d *detector) sourceName(v ir.Value) string {
 		v = in.Args[0]
 	}
 	return ""
+}
+
+// unnumbered strips the number that clang appends to all but the first variable of one name.
+func (d *detector) unnumbered(name string) string {
+	for end := len(withoutNumber(name)); end < len(name); end++ {
+		if end > 0 && d.stems[name[:end]] {
+			return name[:end]
+		}
+	}
+	return name
 }
 
 // stemsOf returns the names of a function's instructions, without suffixes.

@@ -115,6 +115,12 @@ func (m *modeler) share(s *scalar, v *node, uses map[*node][]place) {
 	if v.home != nil {
 		joining = v.home.members
 	}
+	for _, n := range joining {
+		// The phis of a block get their values at once, which no order of writes shows.
+		if n.opcode == opPhi && slices.ContainsFunc(s.members, func(p *node) bool { return p.opcode == opPhi && p.block == n.block }) {
+			return
+		}
+	}
 	members := slices.Concat(s.members, joining)
 	writes := writesOf(members)
 	for _, n := range members {

@@ -3,6 +3,7 @@ package extract
 // Writing the graph out as the statements of a Scop.
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -42,6 +43,9 @@ func (m *modeler) region() *Region {
 		m.refuse(nil, "", "the loop has no effect on memory")
 	}
 	for _, n := range heads {
+		if s := cmp.Or(n.target, n.home); s != nil {
+			a.scalarName(s) // before an input can take the name
+		}
 		a.Scop.Statements = append(a.Scop.Statements, a.statement(n))
 	}
 	a.schedule(heads)
