@@ -21,22 +21,28 @@ func (m *Module) split() *Error {
 		if first.kind == tokEnd {
 			break
 		}
-		end, err := m.entityEnd(first.offset, first.text == "define")
-		if err != nil {
-			return err
-		}
-		known, err := m.record(first, lexer{text: m.text[:end], at: lex.at})
-		if err != nil {
-			return err
-		}
 		// A later LLVM may have new kinds of entity, but a module will not start with one.
+		known := startsEntity(first)
 		if recognized = recognized || known; !known && (!recognized || first.kind != tokWord) {
 			return m.errorAt(first.offset, "this is not LLVM IR: expected a definition or declaration, found %s", first)
+		}
+		end, err := m.entityEnd(first.offset, first.text == "define")
+		if err == nil {
+			err = m.record(first, lexer{text: m.text[:end], at: lex.at})
+		}
+		if err != nil {
+			return err
 		}
 		lex.at = end
 	}
 	slices.SortStableFunc(m.nodeTexts, func(a, b nodeText) int { return cmp.Compare(a.number, b.number) })
 	return nil
+}
+
+var entityWords = wordSet("define declare attributes target source_filename module ^")
+
+func startsEntity(t token) bool {
+	return t.kind == tokGlobal || t.kind == tokLocal || t.kind == tokMeta || entityWords[t.text] || t.text[0] == '$'
 }
 
 func (m *Module) checkEncoding() *Error {
@@ -50,7 +56,7 @@ func (m *Module) checkEncoding() *Error {
 }
 
 // record notes where an entity is. The lexer stands after its first token.
-func (m *Module) record(first token, lex lexer) (known bool, err *Error) {
+func (m *Module) record(first token, lex lexer) *Error {
 	switch first.kind {
 	case tokGlobal:
 		m.addGlobal(Variable, first, first.offset, len(lex.text))
@@ -64,18 +70,16 @@ func (m *Module) record(first token, lex lexer) (known bool, err *Error) {
 		}
 	case tokWord:
 		return m.recordKeyword(first, lex)
-	default:
-		return first.text == "^", nil // an entry of a link-time summary
 	}
-	return true, nil
+	return nil
 }
 
-func (m *Module) recordKeyword(first token, lex lexer) (known bool, err *Error) {
+func (m *Module) recordKeyword(first token, lex lexer) *Error {
 	switch first.text {
 	case "define", "declare":
 		name := lex.skipTo(tokGlobal)
 		if name.kind == tokEnd {
-			return false, m.errorAt(first.offset, "%s is not followed by a function's name", first)
+			return m.errorAt(first.offset, "%s is not followed by a function's name", first)
 		}
 		kind := Definition
 		if first.text == "declare" {
@@ -96,10 +100,8 @@ func (m *Module) recordKeyword(first token, lex lexer) (known bool, err *Error) 
 		}
 	case "source_filename":
 		m.SourceFile = unquote(lex.skipTo(tokString).text)
-	default:
-		return first.text == "module" || first.text[0] == '$', nil
 	}
-	return true, nil
+	return nil
 }
 
 func (m *Module) addGlobal(kind GlobalKind, name token, start, end int) {
