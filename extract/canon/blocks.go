@@ -47,13 +47,12 @@ func destination(term *ir.Instr, condition ir.Value) *ir.Block {
 
 // jumpInstead replaces a block's terminator by a jump to one of its successors.
 func jumpInstead(b, to *ir.Block) {
-	old := b.Term()
-	for _, succ := range old.Blocks {
+	edges := slices.Clone(b.Succs())
+	i := slices.Index(edges, to)
+	for _, succ := range slices.Delete(edges, i, i+1) {
 		for _, phi := range succ.Phis() {
-			v := phi.Incoming(b)
-			if phi.RemoveIncoming(func(from *ir.Block) bool { return from == b }); succ == to {
-				phi.AddIncoming(v, b)
-			}
+			k := slices.Index(phi.Blocks, b)
+			phi.Args, phi.Blocks = slices.Delete(phi.Args, k, k+1), slices.Delete(phi.Blocks, k, k+1)
 		}
 	}
 	b.SetTerm(ir.Jump(to))
