@@ -1,0 +1,188 @@
+package apply
+
+import (
+	"slices"
+
+	"github.com/jscop/jscop/ir"
+	"github.com/jscop/jscop/isl"
+	"github.com/jscop/jscop/jscop"
+)
+
+// A partial tile runs the code of a full one if all that it writes are accumulators: the lanes
+// that should not run compute something, which is never stored. Only the loads need care. A vector
+// is loaded under a mask, unless it lies in a pack buffer, which has room for the whole tile. A
+// scalar that no running lane needs is replaced by one that some lane does.
+
+type maskedTile struct {
+	addresser
+	held   registers
+	padded map[*jscop.Op]bool
+	// By a cell's key: the lanes that use it, and for a scalar, how far from its origin to load.
+	masks, distances map[string]ir.Value
+	loaded           map[string]ir.Value
+}
+
+func (e *emitter) maskedKernel(k kernel, s scope) bool {
+	padded := map[*jscop.Op]bool{}
+	if !e.canMask(k, s, padded) {
+		return false
+	}
+	// The cells are told apart by their keys, which unrolling the loops would change.
+	k.loops = slices.Clone(k.loops)
+	for i, loop := range k.loops {
+		k.loops[i] = new(*loop)
+		k.loops[i].Unroll = 0
+	}
+	e.enterKernel(k, s, func(loops func(func([]scope))) {
+		t := maskedTile{padded: padded, masks: map[string]ir.Value{}, distances: map[string]ir.Value{}}
+		e.branch(e.maskCells(k, t), func() {
+			e.holding(k, func(c cell) ir.Value { return t.masks[c.key()] }, func(held registers) {
+				loops(func([]scope) {
+					t.addresser, t.held, t.loaded = e.newAddresser(), held, map[string]ir.Value{}
+					for _, in := range k.planned {
+						e.execute(t, in)
+					}
+				})
+			})
+		}, nil)
+	})
+	return true
+}
+
+// canMask also finds the padded loads.
+func (e *emitter) canMask(k kernel, s scope, padded map[*jscop.Op]bool) bool {
+	if s.width > 0 || len(k.accumulators) == 0 {
+		return false
+	}
+	call, writers := k.planned[0].call, map[string]bool{}
+	if slices.ContainsFunc(k.planned, func(in instance) bool { return in.call != call || in.scope.width == 0 }) {
+		return false
+	}
+	for _, op := range call.Statement.Body {
+		padded[op] = op.Opcode == jscop.OpLoad && e.isPadded(k, op)
+	}
+	for _, in := range k.planned {
+		for _, op := range call.Statement.Body {
+			if !op.TouchesMemory() {
+				if op.CanTrap() {
+					return false
+				}
+				continue
+			}
+			c, known := e.cellOf(in, op)
+			first, _ := e.cellOf(k.planned[0], op)
+			key := c.key()
+			held := slices.ContainsFunc(k.accumulators, func(a cell) bool { return a.key() == key })
+			switch {
+			case !known || op.When != nil || c.origin().key() != first.origin().key(),
+				c.width > 0 && !padded[op] && (!e.target.CanMask(op.Type) || !held && e.direction(c) == 0),
+				op.Opcode == jscop.OpStore && (!held || writers[key] || c.width == 0):
+				return false
+			case op.Opcode == jscop.OpStore:
+				writers[key] = true
+			}
+		}
+	}
+	return true
+}
+
+// isPadded reports whether a load stays inside a pack buffer even for the lanes that do not run.
+// That is so if each subscript is a constant within bounds, or the same throughout the tile.
+func (e *emitter) isPadded(k kernel, op *jscop.Op) bool {
+	first, _ := e.cellOf(k.planned[0], op)
+	if !e.isPackBuffer(first.array.Name) {
+		return false
+	}
+	for _, in := range k.planned {
+		c, _ := e.cellOf(in, op)
+		for d, subscript := range c.subscripts {
+			if subscript.Equal(first.subscripts[d]) && !subscript.Involves(lane) {
+				continue
+			}
+			for _, within := range []isl.Constraint{subscript.GE(isl.Aff{}), subscript.LT(c.array.Sizes[d].Extent)} {
+				if slices.ContainsFunc(laneExtremes(within, c.width), func(c isl.Constraint) bool { return !c.Aff.IsConstant() || !c.Holds(nil) }) {
+					return false
+				}
+			}
+		}
+	}
+	return true
+}
+
+// maskCells works out which lanes use each cell, and returns whether any instance runs.
+func (e *emitter) maskCells(k kernel, t maskedTile) ir.Value {
+	b := e.b()
+	computed := map[string]ir.Value{}
+	masks := make([]ir.Value, len(k.planned))
+	for i, in := range k.planned {
+		masks[i] = ir.SplatConst(in.scope.width, ir.Bool(true))
+		for _, c := range in.conditions {
+			if computed[c.String()] == nil {
+				computed[c.String()] = e.vector(e.holds(c, in.scope.width), in.scope.width)
+			}
+			masks[i] = b.And(masks[i], computed[c.String()])
+		}
+	}
+	for _, op := range k.planned[0].call.Statement.Body {
+		if !op.TouchesMemory() {
+			continue
+		}
+		var scalars []cell
+		for i, in := range k.planned {
+			c, _ := e.cellOf(in, op)
+			if t.masks[c.key()] != nil {
+				t.masks[c.key()] = b.Or(t.masks[c.key()], masks[i])
+				continue
+			}
+			if t.masks[c.key()] = masks[i]; c.width == 0 {
+				scalars = append(scalars, c)
+			}
+		}
+		if len(scalars) > 0 {
+			e.redirect(scalars, t)
+		}
+	}
+	all := masks[0]
+	for _, mask := range masks[1:] {
+		all = b.Or(all, mask)
+	}
+	return e.anyLane(all)
+}
+
+// redirect points the scalars of one load that no lane uses at one that is used.
+func (e *emitter) redirect(scalars []cell, t maskedTile) {
+	b := e.b()
+	used, distances := make([]ir.Value, len(scalars)), make([]ir.Value, len(scalars))
+	safe := e.distance(scalars[0])
+	for i, c := range scalars {
+		used[i], distances[i] = e.anyLane(t.masks[c.key()]), e.distance(c)
+		safe = b.Select(used[i], distances[i], safe)
+	}
+	for i, c := range scalars {
+		t.distances[c.key()] = b.Select(used[i], distances[i], safe)
+	}
+}
+
+func (t maskedTile) read(in instance, op *jscop.Op, _, _ ir.Value) ir.Value {
+	b := t.b()
+	c, _ := t.cellOf(in, op)
+	key := c.key()
+	switch {
+	case t.held[key] != nil:
+		return b.Load(t.held[key].Elem, t.held[key], 0)
+	case t.loaded[key] != nil:
+	case t.padded[op]:
+		t.loaded[key] = t.load(c, nil)
+	case c.width > 0:
+		t.loaded[key] = t.load(c, t.masks[key])
+	default:
+		address := b.Offset(0, t.originAddress(c), t.distances[key])
+		t.loaded[key] = t.scoped(b.Load(t.typeOf(op), address, t.alignment(c)), c)
+	}
+	return t.loaded[key]
+}
+
+func (t maskedTile) write(in instance, op *jscop.Op, v, _, _ ir.Value) {
+	c, _ := t.cellOf(in, op)
+	t.hold(t.held[c.key()], v)
+}

@@ -1,0 +1,248 @@
+package apply
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/jscop/jscop/ast"
+	"github.com/jscop/jscop/ir"
+	"github.com/jscop/jscop/isl"
+	"github.com/jscop/jscop/jscop"
+)
+
+// A cell is what one load or store of an instance touches: an element, or one for each lane.
+type cell struct {
+	array      *jscop.Array
+	subscripts []isl.Aff // resolved
+	width      int       // 0 if the subscripts do not involve the lane
+	op         *jscop.Op // gives the type and the alignment
+}
+
+func newCell(array *jscop.Array, subscripts []isl.Aff, s scope, op *jscop.Op) cell {
+	c := cell{array: array, subscripts: make([]isl.Aff, len(subscripts)), op: op}
+	for i, subscript := range subscripts {
+		c.subscripts[i] = s.resolve(subscript)
+	}
+	if involves(ast.Bound{c.subscripts}, lane) {
+		c.width = s.width
+	}
+	return c
+}
+
+func (c cell) key() string {
+	parts := []string{c.array.Name, string(c.op.Type)}
+	for _, subscript := range c.subscripts {
+		parts = append(parts, subscript.String())
+	}
+	return strings.Join(parts, ",")
+}
+
+func (c cell) each(f func(isl.Aff) isl.Aff) cell {
+	subscripts := make([]isl.Aff, len(c.subscripts))
+	for i, subscript := range c.subscripts {
+		subscripts[i] = f(subscript)
+	}
+	c.subscripts = subscripts
+	return c
+}
+
+// origin is the cell without the constants in its subscripts. Cells with one origin keep their distance.
+func (c cell) origin() cell {
+	return c.each(func(a isl.Aff) isl.Aff { return a.Sub(isl.ConstInt(a.Constant())) })
+}
+
+func (c cell) atLane(number int) cell {
+	c.width = 0
+	return c.each(func(a isl.Aff) isl.Aff { return atLane(a, number) })
+}
+
+func (e *emitter) layout() *ir.Layout { return e.region.Function.Module.Layout }
+
+// direction is 1 or -1 if the lanes lie side by side in memory, upward or downward, and else 0.
+func (e *emitter) direction(c cell) int64 {
+	last := len(c.subscripts) - 1
+	step, regular := laneStep(c.subscripts[last])
+	if !regular || step != 1 && step != -1 || involves(ast.Bound{c.subscripts[:last]}, lane) || !e.isDense(c) {
+		return 0
+	}
+	return step
+}
+
+// isDense reports whether there is nothing between neighbouring elements, as there is in an array of structs.
+func (e *emitter) isDense(c cell) bool {
+	bytes, constant := ir.IntValue(e.frame.Stride(c.array.Name, len(c.subscripts)-1))
+	return constant && bytes == e.layout().Size(e.typeOf(c.op))
+}
+
+// byteOffset computes the distance of a cell from the start of its array.
+func (e *emitter) byteOffset(c cell) ir.Value {
+	b, sum := e.b(), i64(0)
+	for d, subscript := range c.subscripts {
+		index := e.index(subscript, c.width)
+		term := b.Mul(0, index, e.widen(e.frame.Stride(c.array.Name, d), index))
+		sum = b.Add(0, e.widen(sum, term), e.widen(term, sum))
+	}
+	return sum
+}
+
+// An addresser computes addresses in straight-line code. Cells with one origin share most of the work.
+type addresser struct {
+	*emitter
+	origins map[string]ir.Value
+}
+
+func (e *emitter) newAddresser() addresser { return addresser{e, map[string]ir.Value{}} }
+
+// address computes where a cell of one element is.
+func (a addresser) address(c cell) ir.Value {
+	return a.b().Offset(0, a.originAddress(c), a.distance(c))
+}
+
+func (a addresser) originAddress(c cell) ir.Value {
+	origin := c.origin()
+	key := origin.key()
+	if a.origins[key] == nil {
+		a.origins[key] = a.b().Offset(0, a.frame.Base(c.array.Name), a.byteOffset(origin))
+	}
+	return a.origins[key]
+}
+
+// distance computes how far a cell is from its origin.
+func (e *emitter) distance(c cell) ir.Value {
+	return e.byteOffset(c.each(func(a isl.Aff) isl.Aff { return isl.ConstInt(a.Constant()) }))
+}
+
+func (e *emitter) alignment(c cell) int64 {
+	natural := e.layout().Align(e.typeOf(c.op))
+	if origin := e.origin(c.op); origin != nil && origin.Align > 0 {
+		return min(origin.Align, natural)
+	}
+	if c.array.Storage == jscop.Memory {
+		return 1 // a scalar was moved here, and nothing says how the array is aligned
+	}
+	return natural
+}
+
+func (e *emitter) scoped(in *ir.Instr, c cell) *ir.Instr {
+	in.Meta = append(in.Meta, e.frame.AliasMetadata(c.array.Name)...)
+	for _, t := range []*ir.Type{in.Typ, in.Args[0].Type()} {
+		if t.IsVector() && !t.Elem.IsPointer() {
+			e.widest = max(e.widest, e.layout().Bits(t))
+		}
+	}
+	return in
+}
+
+func (e *emitter) reversed(v ir.Value) ir.Value {
+	if v == nil {
+		return nil
+	}
+	lanes := make([]int, v.Type().Len)
+	for i := range lanes {
+		lanes[i] = len(lanes) - 1 - i
+	}
+	return e.b().Shuffle(v, nil, lanes)
+}
+
+func (e *emitter) loadVector(c cell, width int, address, mask ir.Value) ir.Value {
+	t := ir.VectorOf(width, e.typeOf(c.op))
+	if mask == nil {
+		return e.scoped(e.b().Load(t, address, e.alignment(c)), c)
+	}
+	return e.scoped(e.b().MaskedLoad(t, address, e.alignment(c), mask, ir.Zero(t)), c)
+}
+
+func (e *emitter) storeVector(c cell, v, address, mask ir.Value) {
+	if mask == nil {
+		e.scoped(e.b().Store(v, address, e.alignment(c)), c)
+	} else {
+		e.scoped(e.b().MaskedStore(v, address, e.alignment(c), mask), c)
+	}
+}
+
+// loadAt loads from a number of bytes after the start of the cell's array: a scalar or a vector of them.
+func (e *emitter) loadAt(c cell, offset, when ir.Value) ir.Value {
+	b, t := e.b(), e.typeOf(c.op)
+	address := b.Offset(0, e.frame.Base(c.array.Name), offset)
+	if !offset.Type().IsVector() {
+		return e.only(e.anyLane(when), func() ir.Value { return e.scoped(b.Load(t, address, e.alignment(c)), c) })
+	}
+	t = offset.Type().WithScalar(t)
+	return e.scoped(b.Gather(t, address, e.alignment(c), e.widen(e.both(ir.Bool(true), when), offset), ir.Zero(t)), c)
+}
+
+func (e *emitter) storeAt(c cell, v, offset, when ir.Value) {
+	b := e.b()
+	address := b.Offset(0, e.frame.Base(c.array.Name), offset)
+	if offset.Type().IsVector() {
+		e.scoped(b.Scatter(e.widen(v, offset), address, e.alignment(c), e.widen(e.both(ir.Bool(true), when), offset)), c)
+		return
+	}
+	e.only(when, func() ir.Value { return e.scoped(b.Store(v, address, e.alignment(c)), c) })
+}
+
+// load reads a cell where a condition holds, which may be a mask, an i1, or nil for always.
+func (a addresser) load(c cell, when ir.Value) ir.Value {
+	b := a.b()
+	if c.width == 0 {
+		address := a.address(c)
+		return a.only(a.anyLane(when), func() ir.Value { return a.scoped(b.Load(a.typeOf(c.op), address, a.alignment(c)), c) })
+	}
+	if when != nil {
+		when = a.vector(when, c.width)
+	}
+	switch direction := a.direction(c); {
+	case direction > 0:
+		return a.loadVector(c, c.width, a.address(c.atLane(0)), when)
+	case direction < 0:
+		return a.reversed(a.loadVector(c, c.width, a.address(c.atLane(c.width-1)), a.reversed(when)))
+	case when != nil:
+		return a.loadAt(c, a.byteOffset(c), when)
+	}
+	var v ir.Value = ir.Poison(ir.VectorOf(c.width, a.typeOf(c.op)))
+	for i := range c.width {
+		v = b.InsertElement(v, a.load(c.atLane(i), nil), i)
+	}
+	return v
+}
+
+func (a addresser) store(c cell, v, when ir.Value) {
+	b := a.b()
+	if c.width == 0 {
+		address := a.address(c)
+		a.only(when, func() ir.Value { return a.scoped(b.Store(v, address, a.alignment(c)), c) })
+		return
+	}
+	v = a.vector(v, c.width)
+	if when != nil {
+		when = a.vector(when, c.width)
+	}
+	switch direction := a.direction(c); {
+	case direction > 0:
+		a.storeVector(c, v, a.address(c.atLane(0)), when)
+	case direction < 0:
+		a.storeVector(c, a.reversed(v), a.address(c.atLane(c.width-1)), a.reversed(when))
+	case when != nil:
+		a.storeAt(c, v, a.byteOffset(c), when)
+	default:
+		for i := range c.width {
+			a.store(c.atLane(i), b.ExtractElement(v, i), nil)
+		}
+	}
+}
+
+// overlaps reports whether two different cells with one origin can have an element in common.
+func overlaps(a, b cell) bool {
+	if slices.ContainsFunc(a.subscripts, func(s isl.Aff) bool { _, regular := laneStep(s); return !regular }) {
+		return true
+	}
+	for shift := 1 - a.width; shift < a.width; shift++ {
+		if slices.EqualFunc(a.subscripts, b.subscripts, func(x, y isl.Aff) bool {
+			step, _ := laneStep(x)
+			return x.Constant().Add(isl.NewInt(step * int64(shift))).Equal(y.Constant())
+		}) {
+			return true
+		}
+	}
+	return false
+}

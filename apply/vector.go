@@ -1,0 +1,154 @@
+package apply
+
+import (
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/jscop/jscop/ast"
+	"github.com/jscop/jscop/ir"
+	"github.com/jscop/jscop/isl"
+	"github.com/jscop/jscop/jscop"
+)
+
+// In a vector loop the lanes run in lock step. A value that is the same in all of them stays a
+// scalar until a vector needs it. Loops inside stay scalar loops over vector code.
+
+func calls(root ast.Node) iter.Seq[*ast.Call] {
+	return func(yield func(*ast.Call) bool) {
+		for node := range ast.Walk(root) {
+			if call, ok := node.(*ast.Call); ok && !yield(call) {
+				return
+			}
+		}
+	}
+}
+
+func involves(bound ast.Bound, v isl.Aff) bool {
+	return slices.ContainsFunc(slices.Concat(bound...), func(a isl.Aff) bool { return a.Involves(v) })
+}
+
+// width is the number of lanes that a loop gets, or 0 if it must stay scalar: where the lanes
+// would run inner loops of different lengths, or store to one cell.
+func (e *emitter) width(loop *ast.For, s scope) int {
+	if loop.Vector < 2 || s.width > 0 || e.options.Vectorizer == "none" || e.hasScalarLanes() && !e.suitsScalarLanes(loop) {
+		return 0
+	}
+	counter := isl.Dim(loop.Dim)
+	for node := range ast.Walk(loop.Body) {
+		if inner, ok := node.(*ast.For); ok && (involves(inner.Lower, counter) || involves(inner.Upper, counter)) {
+			return 0
+		}
+	}
+	for call := range calls(loop) {
+		for _, op := range call.Statement.Body {
+			if op.TouchesMemory() && !e.suitsLanes(call, op, counter) || op.Opcode == jscop.OpOpaque {
+				return 0
+			}
+			if op.Opcode != jscop.OpStore && e.typeOf(op) != ir.Void && !e.typeOf(op).IsScalar() {
+				return 0
+			}
+		}
+	}
+	return loop.Vector
+}
+
+func (e *emitter) suitsLanes(call *ast.Call, op *jscop.Op, counter isl.Aff) bool {
+	at := e.locations(call)[op.Access]
+	if at.isScalar() {
+		return true
+	}
+	t := e.typeOf(op)
+	if !t.IsScalar() || int64(e.layout().Bits(t)) != 8*e.layout().Size(t) {
+		return false // a vector of these is not laid out like an array of them
+	}
+	return op.Opcode == jscop.OpLoad || op.Offset == nil && !slices.ContainsFunc(at.pieces, func(p locationPiece) bool {
+		return !involves(ast.Bound{p.subscripts}, counter)
+	})
+}
+
+// masks reports whether the last lanes of a vector loop are better done under a mask than one by one.
+func (e *emitter) masks(loop *ast.For) bool {
+	counter := isl.Dim(loop.Dim)
+	for call := range calls(loop) {
+		for _, op := range call.Statement.Body {
+			if !op.HasVectorForm() {
+				return false
+			}
+			if !op.TouchesMemory() {
+				continue
+			}
+			at := e.locations(call)[op.Access]
+			if op.Offset != nil || at.movesWith(counter) && (!e.target.CanMask(op.Type) || !at.contiguousIn(counter)) {
+				return false
+			}
+		}
+	}
+	return e.target.Masks != jscop.NoMasks && !e.hasScalarLanes()
+}
+
+// enterLanes returns the scope of one step of a loop, whose first lane is at the given value.
+func (e *emitter) enterLanes(loop *ast.For, s scope, first isl.Aff, width int) scope {
+	if width == 0 {
+		return s.with(loop.Dim, first)
+	}
+	s = s.with(loop.Dim, first.Add(lane.Scale(loop.Step)))
+	s.width, s.private = width, maps.Clone(s.private)
+	b := e.b()
+	for call := range calls(loop) {
+		for _, op := range call.Statement.Body {
+			if op.Opcode != jscop.OpStore {
+				continue
+			}
+			if at := e.locations(call)[op.Access]; at.isScalar() && s.private[at.array.Name] == nil {
+				if s.private == nil {
+					s.private = map[string]*ir.Instr{}
+				}
+				t := e.typeOf(op)
+				slot := b.Alloca(ir.VectorOf(width, t), 0, at.array.Name+".lanes")
+				b.Store(b.Splat(width, b.Load(t, e.frame.Base(at.array.Name), 0)), slot, 0)
+				s.private[at.array.Name] = slot
+			}
+		}
+	}
+	return s
+}
+
+// maskedSteps emits what remains of a vector loop. Unless several is set, that is at most one step.
+func (e *emitter) maskedSteps(loop *ast.For, s scope, lower, upper ir.Value, width int, several bool, body func([]scope)) {
+	b := e.b()
+	step := func() {
+		inner := e.enterLanes(loop, s, isl.Dim(loop.Dim), width)
+		left := e.floorDivide(b.Sub(ir.NSW, upper, e.counters[loop.Dim]), loop.Step)
+		inner.mask = b.ICmp(ir.SLE, laneNumbers(ir.I32, width, 1), b.Splat(width, b.Convert(left, ir.I32)))
+		body([]scope{inner})
+	}
+	if several {
+		e.counted(loop, lower, upper, int64(width)*loop.Step, true, step)
+		return
+	}
+	e.counters[loop.Dim] = lower
+	e.branch(b.ICmp(ir.SLE, lower, upper), step, nil)
+}
+
+// storePrivate writes a scalar of which each lane has its own. The scalar itself gets the
+// value of the last lane, in case it is used after the loop; mostly LLVM deletes that.
+func (e *emitter) storePrivate(slot *ir.Instr, array string, v, mask ir.Value) {
+	b := e.b()
+	width := int(slot.Elem.Len)
+	v = e.vector(v, width)
+	scalar := e.frame.Base(array)
+	if mask == nil {
+		b.Store(v, slot, 0)
+		b.Store(b.ExtractElement(v, width-1), scalar, 0)
+		return
+	}
+	mask = e.vector(mask, width)
+	b.Store(b.Select(mask, v, b.Load(slot.Elem, slot, 0)), slot, 0)
+	numbers := laneNumbers(ir.I32, width, 1)
+	last := b.Emit(&ir.Instr{
+		Op: ir.OpExtractElement, Typ: slot.Elem.Elem,
+		Args: []ir.Value{v, b.Reduce("umax", 0, b.Select(mask, numbers, ir.Zero(numbers.Type())))},
+	})
+	b.Store(b.Select(e.anyLane(mask), last, b.Load(last.Type(), scalar, 0)), scalar, 0)
+}
