@@ -230,6 +230,11 @@ func cost(a isl.Aff) int {
 	return sum
 }
 
+func hasFloor(a isl.Aff) bool {
+	terms := a.Terms()
+	return len(terms) > 0 && terms[len(terms)-1].Var.Kind == isl.KindFloor
+}
+
 // depth returns the innermost dimension that a mentions, or -1.
 func depth(a isl.Aff) int {
 	d := -1

@@ -31,6 +31,26 @@ func (f *facts) maximum(a isl.Aff) (isl.Int, bool) {
 	return best.Value, best.Kind == isl.Finite
 }
 
+// simplify replaces the floors whose value, or whose remainder, the facts make constant.
+func (f *facts) simplify(a isl.Aff) isl.Aff {
+	for _, t := range a.Terms() {
+		if t.Var.Kind != isl.KindFloor {
+			continue
+		}
+		n, d := t.Var.Numerator(), t.Var.Denominator()
+		without := a.Sub(t.Var.Aff().ScaleInt(t.Coeff))
+		if value, ok := f.stack.Fixed(t.Var.Aff()); ok {
+			return f.simplify(without.Add(isl.ConstInt(value.Mul(t.Coeff))))
+		}
+		if t.Coeff.Mod(d).IsZero() {
+			if remainder, ok := f.stack.Fixed(n.ModInt(d)); ok {
+				return f.simplify(without.Add(n.Sub(isl.ConstInt(remainder)).ScaleInt(t.Coeff.FloorDiv(d))))
+			}
+		}
+	}
+	return a
+}
+
 // gist returns as few of the constraints as say, with the facts, what all of them say.
 // Of two that imply each other, it keeps the earlier.
 func (f *facts) gist(c conjunction) conjunction {
@@ -62,15 +82,19 @@ func (f *facts) subtract(from, hole conjunction) []conjunction {
 	return pieces
 }
 
+func (f *facts) subtractFrom(pieces []conjunction, hole conjunction) []conjunction {
+	var rest []conjunction
+	for _, piece := range pieces {
+		rest = append(rest, f.subtract(piece, hole)...)
+	}
+	return rest
+}
+
 // subtractAll returns disjoint pieces that together are from without any of the holes.
 func (f *facts) subtractAll(from conjunction, holes []conjunction) []conjunction {
 	pieces := []conjunction{from}
 	for _, hole := range holes {
-		var rest []conjunction
-		for _, piece := range pieces {
-			rest = append(rest, f.subtract(piece, hole)...)
-		}
-		pieces = rest
+		pieces = f.subtractFrom(pieces, hole)
 	}
 	return pieces
 }
@@ -80,11 +104,18 @@ func (f *facts) disjoint(s isl.Set) []conjunction {
 	if s.NumDisjuncts() > 1 {
 		s = f.sv.Coalesce(s)
 	}
+	conjunctions := f.sv.Conjunctions(s)
+	// Floors can hide equalities: i = 32*floor(i/32) + i mod 32. Projection would not find them.
+	if slices.ContainsFunc(slices.Concat(conjunctions...), func(x isl.Constraint) bool { return hasFloor(x.Aff) }) {
+		context := isl.NewSet(isl.ParamSpace(), f.known()...)
+		conjunctions = f.sv.Conjunctions(f.sv.DetectEqualities(f.sv.Coalesce(f.sv.IntersectParams(s, context))))
+	}
 	var seen, pieces []conjunction
-	for _, constraints := range f.sv.Conjunctions(s) {
-		if c := conjunction(nil).and(constraints...); f.allows(c) {
-			pieces = append(pieces, f.subtractAll(c, seen)...)
-			seen = append(seen, f.gist(c.simplestFirst()).simplestFirst())
+	for i, constraints := range conjunctions {
+		if c := conjunction(nil).and(constraints...).without(f.known()); f.allows(c) {
+			if pieces = append(pieces, f.subtractAll(c, seen)...); i < len(conjunctions)-1 {
+				seen = append(seen, f.gist(c.simplestFirst()))
+			}
 		}
 	}
 	return pieces

@@ -45,6 +45,7 @@ type generator struct {
 	style        Style
 	dims         int // of the time
 	spare        int // a dimension that no item has
+	separates    bool // some loop may be separated
 	recordsTimes bool
 }
 
@@ -81,6 +82,7 @@ func newGenerator(sv *isl.Solver, context isl.Set, o Options) *generator {
 func (g *generator) tree(sources []*source) *Tree {
 	for _, s := range sources {
 		g.dims = max(g.dims, s.schedule.OutDims())
+		g.separates = g.separates || g.style == Separated || slices.ContainsFunc(s.loops, loopOptions.separates)
 	}
 	var items []*item
 	for rank, s := range sources {
@@ -106,10 +108,41 @@ func (g *generator) itemsOf(s *source, rank int) []*item {
 			}
 		}
 		it := &item{source: s, rank: rank, coords: slices.Clone(coords)}
-		it.levels, it.pending = g.project(c, len(coords))
+		it.levels, it.pending = g.project(c, len(coords), g.separates)
 		items = append(items, it)
 	}
+	if len(items) > 1 {
+		g.unifyIterators(items)
+	}
 	return items
+}
+
+// unifyIterators gives the pieces of a statement one expression for each iterator where it can,
+// so that their calls come out the same. A piece with i = 0 has forgotten that i is also its time.
+func (g *generator) unifyIterators(items []*item) {
+	for d := g.dims; d < len(items[0].levels); d++ {
+		if slices.ContainsFunc(items, func(it *item) bool { return !it.levels[d].stride.step.IsZero() }) {
+			return
+		}
+		if inLockstep(items, d) {
+			continue
+		}
+		shadows := make([][]conjunction, len(items))
+		for i, it := range items {
+			shadows[i] = []conjunction{it.pending}
+			for _, l := range it.levels[:d+1] {
+				shadows[i] = append(shadows[i], l.bounds, l.others)
+			}
+		}
+		if i := slices.IndexFunc(items, func(it *item) bool { return g.allImply(it.levels[d].bounds, shadows) }); i >= 0 {
+			common := items[i].levels[d]
+			for _, it := range items {
+				if value, _ := it.fixed(d); !hasFloor(value) {
+					it.levels[d] = common
+				}
+			}
+		}
+	}
 }
 
 // generate returns the code for the dimensions from d on. It uses the items up.
@@ -179,7 +212,7 @@ func (g *generator) alive(items []*item, d int) []*item {
 // arrange returns code for each group of items that interleave, in order.
 func (g *generator) arrange(items []*item, s stage) []graft {
 	var code []graft
-	for _, group := range components(items, func(a, b *item) bool { return g.precedes(a, b, s.dim) }) {
+	for _, group := range components(items, func(a, b *item) bool { return boundTogether(a, b, s.dim) || g.precedes(a, b, s.dim) }) {
 		code = append(code, g.component(group, s)...)
 	}
 	return code
@@ -219,12 +252,12 @@ func (g *generator) component(items []*item, s stage) []graft {
 		}
 	}
 	if g.widen(&h, items); separable && kind == defaultLoop && !labelled && h.mayIdle && len(items) <= maxIdleItems {
-		return g.separate(items, s)
+		return g.partition(items, s)
 	}
 	return g.loop(items, s, h)
 }
 
-// maxIdleItems is how many items may be separated, unasked, to spare a loop long runs of empty iterations.
+// maxIdleItems is how many items may be split up, unasked, to spare a loop long runs of empty iterations.
 const maxIdleItems = 4
 
 // body returns the code for one value of dimension d.

@@ -113,18 +113,35 @@ func (g *generator) mergeCopies(code []graft) []graft {
 		}
 		first := code[0]
 		if n > 1 {
-			var alternatives [][]isl.Constraint
-			for _, c := range code[1:n] {
-				g.uniteTimes(first.node, c.node)
+			guards := make([]conjunction, n)
+			for i, c := range code[:n] {
+				if guards[i] = c.guard; i > 0 {
+					g.uniteTimes(first.node, c.node)
+				}
 			}
-			for _, c := range code[:n] {
-				alternatives = append(alternatives, c.guard)
-			}
-			first = graft{node: &If{Cond: alternatives, Then: first.node}}
+			first = g.either(guards, first.node)
 		}
 		merged, code = append(merged, first), code[n:]
 	}
 	return merged
+}
+
+// either returns code that runs under any of the guards.
+func (g *generator) either(guards []conjunction, node Node) graft {
+	shadows := make([][]conjunction, len(guards))
+	for i := range guards {
+		shadows[i] = guards[i : i+1]
+	}
+	common := g.gist(conjunction(nil).and(g.shared(conjunction(slices.Concat(guards...)).inequalities(), shadows)...).simplestFirst())
+	defer g.forget(g.assume(common))
+	if len(g.subtractAll(nil, guards)) == 0 {
+		return graft{common, node}
+	}
+	choice := &If{Then: node}
+	for _, guard := range guards {
+		choice.Cond = append(choice.Cond, g.gist(guard))
+	}
+	return graft{common, choice}
 }
 
 // uniteTimes lets the calls in a stand for those in its copy b too.

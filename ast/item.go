@@ -34,6 +34,11 @@ type loopOptions struct {
 	labels       []label
 }
 
+func (o loopOptions) separates() bool {
+	return o.kind == separateLoop || o.isolatedKind == separateLoop ||
+		slices.ContainsFunc(o.cuts, func(c *cut) bool { return c.kind == separateLoop })
+}
+
 // A cut gives the times in a region a loop of their own.
 type cut struct {
 	region   conjunction // over the times up to the loop's dimension
@@ -86,7 +91,8 @@ func (it *item) shadow(d int) []conjunction {
 // restricted returns a copy that also satisfies some bounds on dimension d.
 func (it *item) restricted(d int, bounds conjunction) *item {
 	c := it.clone()
-	c.levels[d].bounds = c.levels[d].bounds.and(bounds...)
+	l := &c.levels[d]
+	l.bounds, l.stated = l.bounds.and(bounds...), l.stated.and(bounds...)
 	return c
 }
 
@@ -100,7 +106,7 @@ func (it *item) fixed(d int) (isl.Aff, bool) {
 func (it *item) replace(d int, value isl.Aff) {
 	for e := d; e < len(it.levels); e++ {
 		l := &it.levels[e]
-		l.bounds, l.others = l.bounds.replace(d, value), l.others.replace(d, value)
+		l.bounds, l.others, l.stated = l.bounds.replace(d, value), l.others.replace(d, value), l.stated.replace(d, value)
 		l.stride.offset = replace(l.stride.offset, d, value)
 		if l.bounds.isNever() || l.others.isNever() {
 			it.pending = never

@@ -48,6 +48,10 @@ func (g *generator) shared(c conjunction, shadows [][]conjunction) conjunction {
 	return c
 }
 
+func (g *generator) allImply(c conjunction, shadows [][]conjunction) bool {
+	return len(g.shared(c, shadows)) == len(c)
+}
+
 func shadowsOf(items []*item, d int) [][]conjunction {
 	shadows := make([][]conjunction, len(items))
 	for i, it := range items {
@@ -94,7 +98,7 @@ func (g *generator) commonStride(items []*item, d int) stride {
 		step = step.GCD(it.levels[d].stride.offset.Constant().Sub(first.offset.Constant()))
 	}
 	// Offsets that look different may agree, given what is known of the outer loops.
-	if first.strided() && !step.Equal(first.step) && len(g.shared(first.constraint(d), shadowsOf(items, d))) > 0 {
+	if first.strided() && !step.Equal(first.step) && g.allImply(first.constraint(d), shadowsOf(items, d)) {
 		return first
 	}
 	if step.Cmp(one) <= 0 {
@@ -115,21 +119,14 @@ func limit(bound isl.Constraint, d int) isl.Aff {
 // extreme is like limit, but keeps to the stride of the hull.
 func (g *generator) extreme(bound isl.Constraint, h hull) isl.Aff {
 	value, s := limit(bound, h.dim), h.stride
-	if !s.strided() {
-		return value
+	switch distance := value.Sub(s.offset); {
+	case !s.strided():
+	case coefficient(bound.Aff, h.dim).Sign() > 0:
+		value = s.offset.Add(distance.CeilDivInt(s.step).ScaleInt(s.step))
+	default:
+		value = s.offset.Add(distance.FloorDivInt(s.step).ScaleInt(s.step))
 	}
-	distance := value.Sub(s.offset)
-	if coefficient(bound.Aff, h.dim).Sign() > 0 {
-		distance = distance.Add(isl.ConstInt(s.step.Sub(one)))
-	}
-	// The outer loops often have strides that make the rounding a constant.
-	remainder := distance.ModInt(s.step)
-	if !remainder.IsConstant() {
-		if most, ok := g.maximum(remainder); ok && g.implies(remainder.GE(isl.ConstInt(most))) {
-			remainder = isl.ConstInt(most)
-		}
-	}
-	return s.offset.Add(distance).Sub(remainder)
+	return g.simplify(value)
 }
 
 // onlyValue returns the value of a loop that has no second iteration.
@@ -143,7 +140,7 @@ func (g *generator) onlyValue(items []*item, h hull) (value isl.Aff, found bool)
 	for _, bound := range candidates {
 		// The bound is met as soon as one step further would break it.
 		step := isl.ConstInt(h.stride.step.Mul(coefficient(bound.Aff, d).Abs()))
-		if len(g.shared(conjunction(nil).and(bound.Aff.LT(step)), shadows)) == 0 {
+		if !g.allImply(conjunction{bound.Aff.LT(step)}, shadows) {
 			continue
 		}
 		if v := g.extreme(bound, h); !found || cost(v) < cost(value) {
@@ -186,7 +183,7 @@ func (g *generator) loosest(alternatives []conjunction, common conjunction) []co
 	if slices.ContainsFunc(alternatives, func(c conjunction) bool { return len(c) == 0 }) {
 		return nil
 	}
-	within := func(a, b conjunction) bool { return len(g.shared(b, [][]conjunction{{a, common}})) == len(b) }
+	within := func(a, b conjunction) bool { return g.allImply(b, [][]conjunction{{a, common}}) }
 	var kept []conjunction
 	for _, a := range alternatives {
 		if !slices.ContainsFunc(kept, func(b conjunction) bool { return within(a, b) }) {
@@ -268,7 +265,7 @@ func (g *generator) loop(items []*item, s stage, h hull) []graft {
 		it.pass(d, enforced)
 	}
 	defer g.forget(g.assume(enforced))
-	code := g.body(items, d)
+	code := g.mergeCopies(g.body(items, d))
 	if len(code) == 0 {
 		return nil
 	}

@@ -86,3 +86,11 @@ func (g *generator) mayBeLess(a, b conjunction, d int) bool {
 	later := isl.Dim(g.spare)
 	return g.allows(a, b.replace(d, later), conjunction{isl.Dim(d).LT(later)})
 }
+
+// boundTogether reports whether a and b are pieces of a statement that is to have one loop at
+// dimension d. Pieces that differ only in outer conditions need not be: their code is merged later.
+func boundTogether(a, b *item, d int) bool {
+	return a.source == b.source && a.options(d).kind == atomicLoop && !slices.EqualFunc(a.levels[d:], b.levels[d:], func(x, y level) bool {
+		return len(x.bounds) == len(y.bounds) && len(x.bounds.without(y.bounds)) == 0 && len(y.bounds.without(x.bounds)) == 0
+	})
+}

@@ -302,6 +302,8 @@ func (p *printer) expression(a isl.Aff) string {
 			fmt.Fprintf(&text, "%v * %s", size, variable)
 		}
 	}
+	a, quotient := p.fold(a)
+	text.WriteString(quotient)
 	constant := a.Constant()
 	for _, sign := range []int{1, -1} {
 		if sign < 0 && text.Len() == 0 && constant.Sign() > 0 {
@@ -318,6 +320,26 @@ func (p *printer) expression(a isl.Aff) string {
 		write(constant, "")
 	}
 	return text.String()
+}
+
+// fold takes a floor out of a, together with the variables that stand both inside it and beside
+// it. It turns floor(i/2) - i + 1, which is how an Aff keeps it, into floord(2 - i, 2).
+func (p *printer) fold(a isl.Aff) (rest isl.Aff, quotient string) {
+	for _, f := range a.Terms() {
+		if f.Var.Kind != isl.KindFloor || !f.Coeff.Is(1) {
+			continue
+		}
+		var beside isl.Aff
+		for _, t := range f.Var.Numerator().Terms() {
+			beside = beside.Add(t.Var.Aff().ScaleInt(a.Coeff(t.Var.Aff())))
+		}
+		if !beside.IsConstant() {
+			beside = beside.Add(isl.ConstInt(a.Constant()))
+			numerator := f.Var.Numerator().Add(beside.ScaleInt(f.Var.Denominator()))
+			return a.Sub(beside).Sub(f.Var.Aff()), fmt.Sprintf("floord(%s, %v)", p.expression(numerator), f.Var.Denominator())
+		}
+	}
+	return a, ""
 }
 
 func (p *printer) variable(v isl.Var) string {

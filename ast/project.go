@@ -25,6 +25,9 @@ type level struct {
 	bounds conjunction // mention the dimension outside floors only
 	others conjunction // mention it inside floors
 	stride stride      // follows from bounds and others
+	// stated are the bounds that were there before the projection. A loop that goes past one
+	// needs a guard; past any other, an inner loop is simply empty.
+	stated conjunction
 }
 
 // A stride says that a dimension is offset plus a multiple of step. A step of 0 means offset alone.
@@ -72,11 +75,22 @@ func residue(a isl.Aff, m isl.Int) isl.Aff {
 }
 
 // project returns the levels of c, which has the given number of dimensions, and its
-// constraints on the parameters.
-func (f *facts) project(c conjunction, dims int) ([]level, conjunction) {
+// constraints on the parameters. Only separation needs the stated bounds.
+func (f *facts) project(c conjunction, dims int, separates bool) ([]level, conjunction) {
 	levels := make([]level, dims)
+	stated := c
 	for d := dims - 1; d >= 0; d-- {
 		levels[d], c = f.eliminate(c, d)
+		l := &levels[d]
+		if !separates {
+			continue
+		}
+		l.stated, stated = stated.partition(func(x isl.Constraint) bool { return involves(x.Aff, d) })
+		if l.stride.step.IsZero() {
+			_, stated = solve(l.stated, stated, d, l.bounds[0])
+			l.stated = l.bounds
+		}
+		l.stated = l.stated.where(func(x isl.Constraint) bool { return !divides(x.Aff, d) })
 	}
 	return levels, c
 }
@@ -121,6 +135,15 @@ func (f *facts) eliminate(c conjunction, d int) (level, conjunction) {
 		for _, y := range upper {
 			f.sv.Charge(int64(len(outer)))
 			outer = outer.insert(cancel(y, x.Aff, d))
+			if parallel(x.Aff, y.Aff) < 0 && x.Aff.Constant().Add(y.Aff.Constant()).Cmp(coefficient(x.Aff, d)) < 0 {
+				// The pair leaves one value, a floor, that can bound the dimensions inside those it depends on.
+				value := limit(x, d)
+				for _, z := range steps {
+					if depth(replace(z.Aff, d, isl.Aff{})) > depth(value) {
+						outer = outer.insert(isl.Constraint{Aff: replace(z.Aff, d, value), Equality: z.Equality})
+					}
+				}
+			}
 		}
 	}
 	if steps.isNever() {

@@ -125,9 +125,13 @@ func (g *generator) mapOptions(options isl.UnionMap, times isl.Tuple) []loopOpti
 		}
 		for d := range loops {
 			where := g.sv.Domain(option.Where(isl.Dim(0).EQ(isl.Const(int64(d)))))
-			if where.IsPlainUniverse() {
+			if g.sv.IsEmpty(where) {
+				continue
+			}
+			// Cutting a part out of a loop would be the opposite of making it atomic.
+			if where.IsPlainUniverse() || kind == atomicLoop {
 				loops[d].kind = max(loops[d].kind, kind)
-			} else if !where.IsPlainEmpty() {
+			} else {
 				loops[d].cuts = append(loops[d].cuts, g.cutsOf(where, d, cut{kind: kind})...)
 			}
 		}

@@ -31,7 +31,7 @@ func (g *generator) cut(items []*item, s stage, c *cut, region conjunction) []gr
 	region = region.where(func(x isl.Constraint) bool { return !divides(x.Aff, d) })
 	outer, bounds := region.partition(func(x isl.Constraint) bool { return !involves(x.Aff, d) })
 	region = append(outer, bounds.inequalities()...)
-	if !slices.ContainsFunc(shadows, func(shadow []conjunction) bool { return g.allows(append(shadow, region)...) }) {
+	if c.kind == separateLoop && len(items) == 1 || !slices.ContainsFunc(shadows, func(shadow []conjunction) bool { return g.allows(append(shadow, region)...) }) {
 		return g.component(items, s)
 	}
 	region = region.without(g.shared(region, shadows)).simplestFirst()
@@ -110,54 +110,83 @@ type region struct {
 // exponentially with the number of statements.
 const maxRegions = 256
 
-// separate returns a loop for each region.
+// separate returns a loop for each range in which no statement needs a guard for its bounds.
 func (g *generator) separate(items []*item, s stage) []graft {
 	d := s.dim
-	s.separated = true
 	var regions []region
-	add := func(bounds conjunction, members ...*item) {
-		members = slices.DeleteFunc(slices.Clone(members), func(it *item) bool { return !g.allows(append(it.shadow(d), bounds)...) })
-		if len(members) > 0 {
-			regions = append(regions, region{bounds, members})
-		}
-	}
 	for _, it := range items {
-		lower, upper := sides(it.levels[d].bounds.inequalities(), d)
-		own := append(lower, upper...)
-		old := regions
+		own := g.rangeOf(it, it.levels[d].stated, d)
+		old, unclaimed := regions, []conjunction{own}
 		regions = nil
-		var met []conjunction
 		for _, r := range old {
+			if !g.allows(own, r.bounds) {
+				regions = append(regions, r)
+				continue
+			}
+			unclaimed = g.subtractFrom(unclaimed, r.bounds)
 			if !g.allows(append(it.shadow(d), r.bounds)...) {
 				regions = append(regions, r)
 				continue
 			}
-			met = append(met, r.bounds)
-			pieces := g.subtract(r.bounds, own)
-			if len(pieces) == 0 {
-				regions = append(regions, region{r.bounds, append(r.items, it)})
-				continue
+			outside := g.occupied(g.subtract(r.bounds, own), d, r.items...)
+			if len(outside) > 0 {
+				r.bounds = r.bounds.and(own...)
 			}
-			add(r.bounds.and(own...), append(r.items, it)...)
-			for _, piece := range pieces {
-				add(piece, r.items...)
-			}
+			regions = slices.Concat(regions, g.occupied([]conjunction{r.bounds}, d, append(r.items, it)...), outside)
 		}
-		mark := g.assume(it.pending, it.levels[d].others)
-		pieces := g.subtractAll(it.levels[d].bounds, met)
-		g.forget(mark)
-		for _, piece := range pieces {
-			regions = append(regions, region{piece, []*item{it}})
-		}
-		if len(regions) > maxRegions {
+		if regions = append(regions, g.occupied(unclaimed, d, it)...); len(regions) > maxRegions {
+			s.separated = true
 			return g.component(items, s)
 		}
 	}
-	var pieces []*item
-	for _, r := range regions {
-		pieces = append(pieces, restrictAll(r.items, d, r.bounds)...)
+	return g.regions(regions, s)
+}
+
+// partition returns loops that each span at most the range of one item, so that none runs idle
+// through the gaps between them.
+func (g *generator) partition(items []*item, s stage) []graft {
+	var regions []region
+	var claimed []conjunction
+	for _, it := range slices.Backward(items) {
+		own := g.rangeOf(it, it.levels[s.dim].bounds, s.dim)
+		regions = append(regions, g.occupied(g.subtractAll(own, claimed), s.dim, items...)...)
+		claimed = append(claimed, own)
 	}
-	return g.arrange(pieces, s)
+	return g.regions(regions, s)
+}
+
+// rangeOf returns those of an item's bounds that matter, lower ones first.
+func (g *generator) rangeOf(it *item, bounds conjunction, d int) conjunction {
+	defer g.forget(g.assume(it.pending))
+	lower, upper := sides(g.gist(bounds.simplestFirst()).inequalities(), d)
+	return append(lower, upper...)
+}
+
+// occupied returns a region for each of the ranges in which some of the items have instances.
+func (g *generator) occupied(ranges []conjunction, d int, items ...*item) []region {
+	var regions []region
+	for _, bounds := range ranges {
+		mark := g.assume(bounds)
+		members := slices.DeleteFunc(slices.Clone(items), func(it *item) bool { return !g.allows(it.shadow(d)...) })
+		if g.forget(mark); len(members) > 0 {
+			regions = append(regions, region{bounds, members})
+		}
+	}
+	return regions
+}
+
+// regions returns the code for disjoint regions, in order. Any that cannot be ordered share a loop.
+func (g *generator) regions(regions []region, s stage) []graft {
+	s.separated = true
+	var code []graft
+	for _, group := range components(regions, func(a, b region) bool { return g.mayBeLess(a.bounds, b.bounds, s.dim) }) {
+		var pieces []*item
+		for _, r := range group {
+			pieces = append(pieces, restrictAll(r.items, s.dim, r.bounds)...)
+		}
+		code = append(code, g.arrange(pieces, s)...)
+	}
+	return code
 }
 
 // shift lines up items that have one stride but different offsets. With A at 2i and B at 2i+1,

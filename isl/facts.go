@@ -157,3 +157,21 @@ func (f *Facts) Max(a Aff) Optimum {
 	}
 	return Optimum{Kind: Finite, Value: f.sv.integer(-least)}
 }
+
+// Fixed returns the value of a, if there is a solution and all agree on it.
+func (f *Facts) Fixed(a Aff) (Int, bool) {
+	defer f.Forget(f.Assume([]Constraint{{}}))
+	frame, e := f.top(), &f.sv.engine
+	defer e.Release(e.Mark())
+	row := f.row(frame, a)
+	point := frame.region.Point()
+	if point == nil {
+		return Int{}, false
+	}
+	value := e.Dot(row, point)
+	if row[0] = e.Add(row[0], -value); !frame.region.Implies(row) {
+		return Int{}, false
+	}
+	row.Negate()
+	return f.sv.integer(value), frame.region.Implies(row)
+}

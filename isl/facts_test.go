@@ -53,6 +53,10 @@ func TestFactsAgreeWithBruteForce(t *testing.T) {
 					if got := facts.Max(a); got.Kind != isl.Finite || !got.Value.Equal(want) {
 						t.Fatalf("the maximum of %v on %v is %v, not %v", a, facts.Constraints(), want, got)
 					}
+					value, fixed := facts.Fixed(a)
+					if fixed != (len(where(left, a.EQ(isl.ConstInt(want)))) == len(left)) || fixed && !value.Equal(want) {
+						t.Fatalf("Fixed(%v) on %v is %v, %v", a, facts.Constraints(), value, fixed)
+					}
 				}
 				if depth < 4 {
 					mark := facts.Assume(c)

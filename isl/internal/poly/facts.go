@@ -44,3 +44,6 @@ func (r Region) Implies(row num.Row) bool { return r.r.implies(row) }
 
 // Minimum returns the least value of the row, if it has one. The Region is not empty.
 func (r Region) Minimum(row num.Row) (num.N, bool) { return r.r.minimum(row) }
+
+// Point returns 1 and then some point, or nil. It is valid until the Region is next used.
+func (r Region) Point() num.Row { return r.r.point() }
