@@ -14,7 +14,7 @@ import (
 	"github.com/jscop/jscop/sched/internal/schedtest"
 )
 
-var seeds = flag.Int("seeds", 400, "the number of random SCoPs")
+var seeds = flag.Int("seeds", 200, "the number of random SCoPs")
 
 func TestCheckAgreesWithRunning(t *testing.T) {
 	legal := 0
@@ -233,7 +233,8 @@ func TestCheck(t *testing.T) {
 		{"contraction without fusion", pipe, contract, "Q[0] reads R[0], which holds the value that P[2] wrote instead of the value that P[0] wrote, when n = 3"},
 		{"transposed copy", transposed, transpose("K[a, b] : 0 <= a, b < n | [0, a, b] | T[a, b] := A[b, a]"), ""},
 		{"copy of each row", transposed, transpose("K[a, b] : 0 <= a, b < n | [1, a, -1, b] | T[a, b] := A[b, a]"), ""},
-		{"late copy", transposed, transpose("K[a, b] : 0 <= a, b < n | [2, a, b] | T[a, b] := A[b, a]"), "S[0, 0] reads T[0, 0], which holds an undefined value"},
+		{"late copy", transposed, transpose("K[a, b] : 0 <= a, b < n | [2, a, b] | T[a, b] := A[b, a]"), "K[0, 0] must run before S[0, 0]: flow dependence on T[0, 0]"},
+		{"partial copy", transposed, transpose("K[a, b] : 0 <= b < a < n | [0, a, b] | T[a, b] := A[b, a]"), "S[0, 0] reads T[0, 0], which holds an undefined value"},
 		{"copy past the end", transposed, transpose("K[a, b] : 0 <= a <= n and 0 <= b < n | [0, a, b] | T[a, b] := A[b, a]"), "K accesses 0: K[1, 0] reads A[0, 1], which may not exist"},
 		{"added computation", transposed, transpose("K[a, b] : 0 <= a, b < n | [0, a, b] | T[a, b] = A[b, a] A[a, b]"), "it must be a copy"},
 

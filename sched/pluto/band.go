@@ -73,11 +73,21 @@ type search struct {
 	shapes   []shape
 	programs []*program
 	parallel bool
+	// shortened holds the edges whose distances count. A natural row leaves the loops of a
+	// component as they are, so it looks only at those between components.
+	shortened []*edge
 }
 
 func (s *scheduler) newSearch(g group, fusing, parallel bool) *search {
 	shapes := s.shapes(g, fusing)
-	return &search{s, g, shapes, make([]*program, len(shapes)), parallel}
+	search := &search{scheduler: s, group: g, shapes: shapes, programs: make([]*program, len(shapes)), parallel: parallel}
+	if s.options.Objective == Distance {
+		search.shortened = g.edges
+	} else if fusing {
+		_, links := g.components()
+		search.shortened = slices.Concat(links...)
+	}
+	return search
 }
 
 // next returns a row that advances every statement that lacks some, or else at least those
@@ -109,13 +119,13 @@ func (s *search) next(b *band, lacking []int) row {
 func (s *search) program(i int) *program {
 	if s.programs[i] == nil {
 		spares := 0
-		for _, e := range s.group.edges {
+		for _, e := range s.shortened {
 			if e.mayRunBackwards() {
 				spares++
 			}
 		}
 		s.programs[i] = s.newProgram(s.group, s.shapes[i], s.options.Objective, spares)
-		s.programs[i].addProximity()
+		s.programs[i].addProximity(s.shortened)
 		if s.parallel {
 			s.programs[i].addCoincidence()
 		}

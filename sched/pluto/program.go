@@ -8,6 +8,7 @@ package pluto
 //	size        the magnitudes of the iterators' coefficients, summed
 //	offset      the parameters' coefficients, summed
 //	reversal    the magnitudes of the negative coefficients, summed
+//	depth       the same as size, with inner iterators weighing more
 //
 // The coefficients follow, innermost iterator first, so that a tie goes to the outermost loop.
 // One that may be negative is the difference of two variables. Parameters' coefficients and
@@ -32,13 +33,13 @@ type shape struct {
 }
 
 // The columns of the measures. Column 0 is the constant of a constraint.
-type measures struct{ far, near, size, offset, reversal int }
+type measures struct{ far, near, size, offset, reversal, depth int }
 
-const measureCount = 5
+const measureCount = 6
 
 var objectives = [...]measures{
-	Natural:  {size: 1, offset: 2, far: 3, near: 4, reversal: 5},
-	Distance: {far: 1, near: 2, offset: 3, size: 4, reversal: 5},
+	Natural:  {size: 1, offset: 2, far: 3, near: 4, reversal: 5, depth: 6},
+	Distance: {far: 1, near: 2, offset: 3, size: 4, reversal: 5, depth: 6},
 }
 
 // The columns of a statement's form. A column of 0 stands for a coefficient that is always 0.
@@ -160,17 +161,20 @@ func (p *program) distance(e *edge, g generator) []int64 {
 }
 
 func (p *program) addSums() {
-	size, offset, reversal := p.blank(), p.blank(), p.blank()
+	size, offset, reversal, depth := p.blank(), p.blank(), p.blank(), p.blank()
 	for _, c := range p.columns {
 		for i := 1; i < len(c.plus); i++ {
 			if i <= len(p.scheduler.params) {
 				offset[c.plus[i]] = 1
 			} else {
 				size[c.plus[i]], size[c.minus[i]], reversal[c.minus[i]] = 1, 1, 1
+				depth[c.plus[i]] = int64(i - len(p.scheduler.params))
+				depth[c.minus[i]] = depth[c.plus[i]]
 			}
 		}
 	}
-	size[0], offset[0], reversal[0] = 0, 0, 0
+	size[0], offset[0], reversal[0], depth[0] = 0, 0, 0, 0
+	p.measure(p.depth, depth)
 	p.measure(p.size, size)
 	p.measure(p.offset, offset)
 	p.measure(p.reversal, reversal)
@@ -213,11 +217,11 @@ func (p *program) addBounds() {
 // mayRunBackwards reports whether an edge's distances count although they can be negative.
 func (e *edge) mayRunBackwards() bool { return e.role&(Proximity|Validity) == Proximity }
 
-// addProximity defines far and near. It takes a spare variable for each edge that may run
+// addProximity defines far and near for some edges. It takes a spare variable for each edge that may run
 // backwards, which bounds the magnitude of its distance on every ray.
-func (p *program) addProximity() {
+func (p *program) addProximity(edges []*edge) {
 	far, spare := p.blank(), p.spare
-	for _, e := range p.edges {
+	for _, e := range edges {
 		if e.role&Proximity == 0 {
 			continue
 		}
