@@ -69,10 +69,10 @@ func (s *scheduler) shapes(g group, fusing bool) []shape {
 // A search finds the rows of one band. It builds the program of a shape when it first needs it.
 type search struct {
 	*scheduler
-	group    group
-	shapes   []shape
-	programs []*program
-	parallel bool
+	group            group
+	shapes           []shape
+	programs         []*program
+	fusing, parallel bool
 	// shortened holds the edges whose distances count. A natural row leaves the loops of a
 	// component as they are, so it looks only at those between components.
 	shortened []*edge
@@ -80,7 +80,7 @@ type search struct {
 
 func (s *scheduler) newSearch(g group, fusing, parallel bool) *search {
 	shapes := s.shapes(g, fusing)
-	search := &search{scheduler: s, group: g, shapes: shapes, programs: make([]*program, len(shapes)), parallel: parallel}
+	search := &search{scheduler: s, group: g, shapes: shapes, programs: make([]*program, len(shapes)), fusing: fusing, parallel: parallel}
 	if s.options.Objective == Distance {
 		search.shortened = g.edges
 	} else if fusing {
@@ -105,6 +105,11 @@ func (s *search) next(b *band, lacking []int) row {
 		} else if n > 0 {
 			attempts = [][]basis{all, deepest}
 		}
+	}
+	if s.options.Objective == Natural && !s.fusing {
+		// A cycle already holds the shallower statements in line. Forcing them ahead would spend
+		// their inner loops on the others' outer ones.
+		attempts = [][]basis{deepest}
 	}
 	for i := range s.shapes {
 		for _, required := range attempts {

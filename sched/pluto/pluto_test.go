@@ -89,7 +89,7 @@ func TestBands(t *testing.T) {
 		{"gemm", gemm, pluto.Options{}, "[i|i*, 0|k, j|j*] {Z; U}"},
 		{"gemm apart", gemm, pluto.Options{Fuse: pluto.Min}, "[i*, j*] {Z}; [i*, k, j*] {U}"},
 		{"lu", lu, pluto.Options{}, "[i|i|i, j|j|j, k|j|k] {L; D; U}"},
-		{"cholesky", cholesky, pluto.Options{}, "[i|i|i|i, j|j|k|i, k|j|k|i] {L; D; Q; R}"},
+		{"cholesky", cholesky, pluto.Options{}, "[i|i|i|i, j|j|i|i, k|j|k|i] {L; D; Q; R}"},
 		{"jacobi", jacobi, pluto.Options{}, "[t|t, 2t+i|2t+i+1] {S; T}"},
 		{"seidel", seidel, pluto.Options{}, "[t, t+i, 2t+i+j] {S}"},
 		{"mvt", mvt, pluto.Options{Fuse: pluto.Max}, "[i|j, j|i] {S; T}"},
