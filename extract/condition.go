@@ -10,8 +10,9 @@ import (
 
 // A condition describes an i1 as the set of iterations in which it is true.
 type condition struct {
-	holds isl.Set
-	needs []*need
+	holds  isl.Set
+	needs  []*need
+	floors int // how many went into it
 	// obstacle is set, and the rest is not, if there is no such description.
 	obstacle ir.Value
 }
@@ -46,7 +47,7 @@ func (m *modeler) connect(a, b condition, at *ir.Instr, op func(a, b isl.Set) is
 			return condition{obstacle: at}
 		}
 	}
-	return condition{holds: holds, needs: mergeNeeds(a.needs, b.needs)}
+	return condition{holds: holds, needs: mergeNeeds(a.needs, b.needs), floors: a.floors + b.floors}
 }
 
 func (m *modeler) and(a, b condition, at *ir.Instr) condition {
@@ -196,7 +197,7 @@ func (m *modeler) test(v value, at ir.Value, constrain func(isl.Aff) isl.Constra
 	c := condition{holds: isl.EmptySet(m.universe.Space()), needs: v.needs}
 	for _, p := range v.pieces {
 		a, ok := m.affine(p.poly)
-		if !ok || countFloors(p.poly) > maxConditionFloors {
+		if c.floors = max(c.floors, countFloors(p.poly)); !ok || c.floors > maxConditionFloors {
 			return condition{obstacle: at}
 		}
 		c.holds = m.sv.Union(c.holds, m.both(p.where, m.universe.Where(constrain(a))))

@@ -27,7 +27,7 @@ import (
 )
 
 // attemptShare is the part of a function's budget, as a divisor, that one attempt may use.
-const attemptShare = 4
+const attemptShare = 8
 
 // maxInstructions is the size of the largest span that is attempted.
 const maxInstructions = 20_000
@@ -207,8 +207,14 @@ func (d *detector) blameLoops(s span, r *refusal) {
 // attempt models a span, and claims it or returns why not.
 func (d *detector) attempt(s span) *refusal {
 	var region *Region
-	m := newModeler(d, s)
-	if err := d.sv.Try(cmp.Or(d.options.Budget.Steps, isl.DefaultSteps)/attemptShare, func() { region = m.model() }); err != nil {
+	m, steps := newModeler(d, s), cmp.Or(d.options.Budget.Steps, isl.DefaultSteps)/attemptShare
+	err := d.sv.Try(steps, func() { region = m.model() })
+	if errors.Is(err, errFragmented) {
+		m = newModeler(d, s)
+		m.coarse = true
+		err = d.sv.Try(steps, func() { region = m.model() })
+	}
+	if err != nil {
 		return refusalOf(err)
 	}
 	for _, b := range d.flow.spanBlocks(s)[1:] {

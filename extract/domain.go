@@ -33,6 +33,7 @@ const positionStep = 2
 type domain struct {
 	set    isl.Set
 	within *domain // a superset, if one is known
+	floors int     // in the conditions of the branches on the way to it
 }
 
 // A place is a point in the program. Positions grow in the order of the text of the model, in
@@ -99,6 +100,8 @@ type nest struct {
 
 func (n *nest) iterator() isl.Aff { return isl.Dim(n.depth - 1) }
 
+func (n *nest) isInnermost() bool { return n.parent != nil && len(n.loop.Children) == 0 }
+
 func (n *nest) encloses(inner *nest) bool { return commonNest(n, inner) == n }
 
 func commonNest(a, b *nest) *nest {
@@ -126,7 +129,10 @@ func newControl() control {
 }
 
 func (m *modeler) newDomain(set isl.Set, within *domain) *domain {
-	d := &domain{set, within}
+	d := &domain{set: set, within: within}
+	if within != nil {
+		d.floors = within.floors
+	}
 	m.domains = append(m.domains, d)
 	return d
 }
@@ -214,6 +220,10 @@ func (m *modeler) join(n *nest, l *level, b *ir.Block) *site {
 			union = m.sv.Union(union, e.domain.set)
 		}
 		s.domain = m.newDomain(m.sv.Coalesce(union), s.dominator.domain)
+		m.overflowed = m.overflowed || s.domain.set.NumDisjuncts() > maxDisjuncts
+		if m.overflowed && !m.coarse {
+			m.sv.Fail(errFragmented)
+		}
 	}
 	return s
 }
@@ -233,14 +243,17 @@ func (m *modeler) branch(s *site) []*edge {
 	}
 	leaves := s.nest != m.root && slices.ContainsFunc(edges, func(e *edge) bool { return !s.nest.loop.Contains(e.to) })
 	var needs []*need
+	floors := s.domain.floors
 	parts := make([]isl.Set, len(edges))
 	for i, e := range edges {
 		c := m.taken(s, e.to)
-		if c.obstacle == nil {
+		floors = max(floors, s.domain.floors+c.floors)
+		if c.obstacle == nil && (leaves || floors <= maxFloors && !(m.coarse && s.nest.isInnermost())) {
 			parts[i], needs = m.sv.Coalesce(m.sv.Intersect(s.domain.set, c.holds)), mergeNeeds(needs, c.needs)
-		}
-		if c.obstacle == nil && (leaves || parts[i].NumDisjuncts() <= maxDisjuncts) {
-			continue
+			if leaves || parts[i].NumDisjuncts() <= maxDisjuncts {
+				continue
+			}
+			m.overflowed = true
 		}
 		if leaves {
 			m.refuseBound(s, c.obstacle)
@@ -253,6 +266,7 @@ func (m *modeler) branch(s *site) []*edge {
 	m.commit(needs, s.domain)
 	for i, e := range edges {
 		e.domain = m.newDomain(parts[i], s.domain)
+		e.domain.floors = floors
 	}
 	return edges
 }

@@ -136,7 +136,10 @@ func (m *modeler) invariantValue(v ir.Value) value {
 			return described
 		}
 	}
+	argument, _ := v.(*ir.Param)
 	switch t := v.Type(); {
+	case argument != nil && argument.Attrs.Has("zeroext") && t.Bits < 32:
+		return keepExact(exactly(poly.Of(m.parameter(v, true))), false)
 	case t.IsPointer():
 		return m.atom(m.hoistedForm(v))
 	case in != nil && in.Op == ir.OpZExt && !m.claimed[in] && in.Args[0].Type().Bits < 32:
@@ -223,7 +226,7 @@ func (m *modeler) parameter(v ir.Value, unsigned bool) isl.Aff {
 	} else if bits <= 32 {
 		low, high = -1<<(bits-1), 1<<(bits-1)-1
 	}
-	wish := func() string { return m.sourceName(form) }
+	wish := func() string { return m.expressionName(form) }
 	return m.declare(parameterKey{value: form, unsigned: unsigned}, wish, Parameter{Value: form, Unsigned: unsigned}, low, high)
 }
 

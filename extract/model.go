@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/jscop/jscop/ir"
@@ -17,6 +18,9 @@ type modeler struct {
 	blocks   map[*ir.Block]bool
 	universe isl.Set
 	rotated  bool // some loop is tested at the bottom
+	// coarse leaves all branches in innermost loops to be tested at run time. It is the second try,
+	// after their conditions have overflowed the limit on the pieces of a domain.
+	coarse, overflowed bool
 
 	control
 	evolution
@@ -25,6 +29,8 @@ type modeler struct {
 	graph
 	memory
 }
+
+var errFragmented = errors.New("the domains have too many pieces")
 
 // A refusal is the reason why a span is no SCoP.
 type refusal struct {

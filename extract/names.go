@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -77,6 +78,22 @@ func (d *detector) sourceName(v ir.Value) string {
 	return ""
 }
 
+// expressionName names a value after itself or else after what it is computed from, as in n_sdiv_parts.
+func (d *detector) expressionName(v ir.Value) string {
+	in, ok := v.(*ir.Instr)
+	if name := d.sourceName(v); name != "" || !ok || in.Op == ir.OpPhi || len(in.Args) < 2 {
+		return name
+	}
+	if length, ok := in.Args[0].(*ir.Instr); ok && in.Flags.Has(ir.Exact) && length.Op == ir.OpSub && pointerBehind(length.Args[1]) != nil {
+		return strings.TrimPrefix(d.sourceName(length.Args[1])+"_size", "_")
+	}
+	operation := cmp.Or(string(in.Pred), in.Intrinsic(), in.Op.String())
+	if first := d.sourceName(in.Args[0]); first != "" {
+		return strings.TrimSuffix(first+"_"+stem(operation)+"_"+d.sourceName(in.Args[1]), "_")
+	}
+	return ""
+}
+
 // unnumbered strips the number that clang appends to all but the first variable of one name.
 func (d *detector) unnumbered(name string) string {
 	for end := len(withoutNumber(name)); end < len(name); end++ {
@@ -103,7 +120,10 @@ func (m *modeler) iteratorName(n *nest, outer []string) string {
 	wishes := strings.Fields("i j k l u v w x y z")
 	if n.counter != nil {
 		wishes = slices.Insert(wishes, 0, m.sourceName(n.counter), stem(n.counter.Name))
-		if wishes[0] == "" {
+		// A programmer may count i1, i2 and i3, but higher numbers are clang's.
+		if number, _ := strconv.Atoi(strings.TrimPrefix(wishes[0], withoutNumber(wishes[0]))); number > 4 {
+			wishes[0] = withoutNumber(wishes[0])
+		} else if wishes[0] == "" {
 			wishes[1] = ""
 		}
 	}

@@ -45,7 +45,7 @@ func (m *modeler) operate(in *ir.Instr) value {
 		if in.Flags.Has(ir.NSW) {
 			return m.operand(in, 0)
 		}
-		return keepExact(m.lowBits(in.Args[0], in.Typ.Bits, in.Block, maxTerms), false)
+		return keepExact(reduce(m.lowBits(in.Args[0], in.Typ.Bits, in.Block, maxTerms), in.Typ.Bits), false)
 	case ir.OpSExt, ir.OpZExt:
 		return m.extend(in)
 	case ir.OpFreeze:
@@ -187,7 +187,7 @@ func (m *modeler) bitwise(in *ir.Instr) value {
 func (m *modeler) mask(x value, mask int64, at *ir.Instr) value {
 	top := bits.Len64(uint64(mask))
 	if mask > 0 && top >= wideMask {
-		x = requireRange(x, isl.Int{}, power(top), at)
+		x = requireRange(reduce(x, top), isl.Int{}, power(top), at)
 	}
 	masked := x.transform(func(p poly.Poly) (sum poly.Poly, ok bool) {
 		for rest := uint64(mask); rest != 0; {
@@ -239,11 +239,33 @@ func (m *modeler) divide(in *ir.Instr) value {
 	switch {
 	case !towardZero || in.Flags.Has(ir.Exact):
 		return x.transform(down)
-	case !x.mentions(varies): // a size, which is hardly ever negative
+	case !x.mentions(varies) || m.isUsuallyPositive(x, in):
 		return requireNonNegative(x, 1, isl.Int{}, in).transform(down)
 	}
 	minusOne := isl.NewInt(-1)
 	return m.selectValue(m.atLeast(x, 0, in), x.transform(down), x.scale(minusOne).transform(down).scale(minusOne))
+}
+
+// isUsuallyPositive reports whether a value can be negative only if a parameter is, which is rare
+// enough to be assumed away.
+func (m *modeler) isUsuallyPositive(v value, at *ir.Instr) bool {
+	d, positive := m.domainOf(at), m.atLeast(v, 0, at)
+	if d == nil || positive.obstacle != nil {
+		return false
+	}
+	negative := m.sv.Subtract(d.set, positive.holds)
+	for _, name := range negative.Space().Params() {
+		negative = negative.Where(isl.Param(name).GE(isl.Const(0)))
+	}
+	return m.sv.IsEmpty(negative)
+}
+
+// reduce brings each coefficient as close to zero as it gets modulo 2^width.
+func reduce(v value, width int) value {
+	half := power(width - 1)
+	return v.transform(func(p poly.Poly) (poly.Poly, bool) {
+		return p.MapCoeffs(func(c isl.Int) isl.Int { return c.Add(half).Mod(power(width)).Sub(half) }), true
+	})
 }
 
 func (m *modeler) selectValue(c condition, then, otherwise value) value {

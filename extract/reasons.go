@@ -125,7 +125,7 @@ func (m *modeler) blame(v ir.Value, seen map[ir.Value]bool) (at *ir.Instr, reaso
 		switch described := m.valueOf(in); {
 		case m.isOwnAtom(in, described):
 			return in, fmt.Sprintf("depends on %s, which does not change by a fixed step", m.describe(in)), "compute it from the loop counters"
-		case !isLinear(described):
+		case !isLinear(described) && m.step(in, m.sites[in.Block].nest).mentions(anyVar):
 			return in, fmt.Sprintf("depends on %s, whose step is not a constant", m.describe(in)), "count in steps of 1, and multiply"
 		case !described.mentions(isAtom):
 			return nil, "", ""

@@ -116,7 +116,12 @@ func (m *modeler) reloadStoredValues() {
 	for _, n := range live {
 		for _, slot := range n.operands() {
 			if v := *slot; !v.free() && v.opcode != jscop.OpLoad {
-				r.reloadOperand(slot, n)
+				r.reloadOperand(slot, n.place)
+			}
+		}
+		for _, in := range n.incoming {
+			if v := in.value; in.back && !v.free() && v.opcode != jscop.OpLoad && v.opcode != opPhi {
+				r.reloadOperand(&in.value, in.place)
 			}
 		}
 	}
@@ -135,13 +140,13 @@ func (r reloader) lasts(witness *node, until place) bool {
 		!r.clobbered(witness.cell, witness.place, until)
 }
 
-func (r reloader) reloadOperand(slot **node, user *node) {
+func (r reloader) reloadOperand(slot **node, use place) {
 	for _, store := range slices.Backward(r.stores[*slot]) {
-		if r.lasts(store, user.place) {
+		if r.lasts(store, use) {
 			// It stands right behind the store, so that any user can take it from there.
 			*slot = r.add(node{place: store.at(store.pos + 1), opcode: jscop.OpLoad, typ: store.typ, origin: store.origin, cell: store.cell})
-			if !store.nest.encloses(user.nest) {
-				(*slot).place, (*slot).id = user.place, 0
+			if !store.nest.encloses(use.nest) {
+				(*slot).place, (*slot).id = use, 0
 			}
 			return
 		}

@@ -106,6 +106,9 @@ func (m *modeler) chooseCell(a *array) {
 // removeCommonOffset takes out what all references add to the base by way of parameters that have
 // nothing to do with the loops, as in (buffer + start)[i*n + j].
 func (s *shaper) removeCommonOffset() poly.Poly {
+	if len(s.declaredSizes()) > 0 {
+		return poly.Poly{} // it is a subscript
+	}
 	foreign := func(v isl.Var) bool {
 		return v.Kind == isl.KindParam && !slices.ContainsFunc(s.refs, func(r *reference) bool {
 			return r.within.Involves(v.Aff()) || r.rest.Filter(isVarying).Mentions(v.Equal)
@@ -185,15 +188,22 @@ func (s *shaper) splitOff() bool {
 	return best != nil
 }
 
-// divideByConstant prefers the sizes of the types that the IR indexes to what the strides suggest.
-func (s *shaper) divideByConstant(strides []poly.Poly) *division {
-	var declared, guessed []int64
+// declaredSizes returns the sizes, in rows, of the larger types that the IR indexes.
+func (s *shaper) declaredSizes() []int64 {
+	var sizes []int64
 	for _, bytes := range s.strides[s.array.base] {
 		if s.row > 0 && bytes > s.row && bytes%s.row == 0 {
-			declared = append(declared, bytes/s.row)
+			sizes = append(sizes, bytes/s.row)
 		}
 	}
-	slices.Sort(declared)
+	slices.Sort(sizes)
+	return sizes
+}
+
+// divideByConstant prefers the sizes of the types that the IR indexes to what the strides suggest.
+func (s *shaper) divideByConstant(strides []poly.Poly) *division {
+	declared := s.declaredSizes()
+	var guessed []int64
 	for _, stride := range strides {
 		if n, ok := stride.Content().Int64(); ok && n > 1 && !slices.Contains(declared, n) && !slices.Contains(guessed, n) {
 			guessed = append(guessed, n)
@@ -218,7 +228,7 @@ func (s *shaper) divideByConstant(strides []poly.Poly) *division {
 		}
 		switch {
 		case d.worst == fitsAlways && (separates || n >= minGuessedRow),
-			d.worst == fitsUsually && i < len(declared) && (separates || n >= minGuessedRow),
+			i < len(declared) && (separates && !confines || n >= minGuessedRow),
 			d.worst == fitsUsually && n >= minGuessedRow && !confines && !slices.ContainsFunc(strides, isParametric):
 			return d
 		}
