@@ -37,19 +37,17 @@ type Piece struct {
 func Load(sv *isl.Solver, scop *jscop.Scop) (*Nest, error) {
 	n := &Nest{}
 	for _, t := range scop.Statements {
-		schedule := t.Schedule
-		if !sv.IsSingleValued(schedule) {
-			if schedule = sv.IntersectDomain(schedule, t.Domain); !sv.IsSingleValued(schedule) {
-				return nil, fmt.Errorf("the schedule of %s gives an instance more than one time", t.Name)
-			}
+		pieces, ok := jscop.Functions(sv, t.Schedule, t.Domain)
+		if !ok {
+			return nil, fmt.Errorf("the schedule of %s gives an instance more than one time", t.Name)
 		}
-		s := &Statement{Statement: t, Names: make([]string, schedule.OutDims())}
+		s := &Statement{Statement: t, Names: make([]string, t.Schedule.OutDims())}
 		copy(s.Names, t.Loops)
-		for _, piece := range sv.Functions(schedule) {
+		for _, piece := range pieces {
 			s.AddPiece(sv, piece.Domain, piece.Outputs)
 		}
 		if len(s.Pieces) == 0 {
-			s.Pieces = []Piece{{sv.Domain(schedule), make([]isl.Aff, len(s.Names))}}
+			s.Pieces = []Piece{{sv.Domain(t.Schedule), make([]isl.Aff, len(s.Names))}}
 		}
 		for d := range s.Names {
 			if s.Names[d] == "" && slices.ContainsFunc(s.Pieces, func(p Piece) bool { return !p.Time[d].IsConstant() }) {
