@@ -72,6 +72,15 @@ type File struct {
 	offsets map[Part]int
 }
 
+// KeepsOriginal reports whether the file says what the order was before any edit. If it does not,
+// the Scop has the file's schedules and accesses as its originals.
+func (f *File) KeepsOriginal() bool {
+	return slices.ContainsFunc(f.Scop.Statements, func(s *Statement) bool {
+		_, kept := f.offsets[Part{Statement: s.Name, Key: "original"}]
+		return kept
+	})
+}
+
 // At returns err as a diagnostic at the given part, or at the nearest one that the file has.
 func (f *File) At(part Part, err error) *Diagnostic {
 	whole := part

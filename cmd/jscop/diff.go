@@ -63,5 +63,5 @@ func runDiff(c *cli.Context) error {
 	if report.Equal {
 		return err
 	}
-	return cmp.Or(err, errNo)
+	return cmp.Or[error](err, errNo)
 }

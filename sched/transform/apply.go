@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/jscop/jscop/isl"
 	"github.com/jscop/jscop/jscop"
@@ -31,20 +32,27 @@ func (e *IllegalError) Error() string {
 		lines = append(lines, fault.Error())
 	}
 	if len(e.Repair) > 0 {
-		lines = append(lines, "to make it legal, add: "+Quote(e.Repair))
+		lines = append(lines, "to make it legal, add: "+quote(e.Repair))
 	}
 	return strings.Join(lines, "\n")
 }
 
 func (e *IllegalError) Unwrap() []error { return e.Faults }
 
-// Quote returns steps as arguments for a shell.
-func Quote(steps []Step) string {
+// quote returns steps as arguments for a shell.
+func quote(steps []Step) string {
 	words := make([]string, len(steps))
 	for i, step := range steps {
-		words[i] = "'" + strings.ReplaceAll(step.String(), "'", `'\''`) + "'"
+		words[i] = shellWord(step.String())
 	}
 	return strings.Join(words, " ")
+}
+
+func shellWord(word string) string {
+	if !strings.ContainsFunc(word, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("_-+./", c) }) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 func (s Step) describe() string {

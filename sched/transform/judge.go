@@ -2,6 +2,8 @@ package transform
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/jscop/jscop/isl"
 	"github.com/jscop/jscop/jscop"
@@ -20,6 +22,14 @@ func Judge(sv *isl.Solver, file *jscop.File, scop *jscop.Scop) error {
 		illegal.Faults = append(illegal.Faults, Locate(file, scop, fault))
 	}
 	return illegal
+}
+
+// Report returns the faults, and then the command that repairs the file at path, if there is one.
+func (e *IllegalError) Report(path string) []error {
+	if len(e.Repair) == 0 {
+		return e.Faults
+	}
+	return append(slices.Clip(e.Faults), fmt.Errorf("this makes it legal: jscop transform %s %s", shellWord(path), quote(e.Repair)))
 }
 
 // Locate puts one of the judge's faults in scop at its place in the file.

@@ -64,7 +64,9 @@ func (e *editor) mark(targets []target, kind jscop.MarkKind, width int) {
 	}
 }
 
-func everyInstance(s *nest.Statement) isl.UnionSet { return isl.UnionOfSets(isl.NewSet(s.Domain.Space())) }
+func everyInstance(s *nest.Statement) isl.UnionSet {
+	return isl.UnionOfSets(isl.NewSet(s.Domain.Space()))
+}
 
 // addMark adds a parallel, vector or unroll mark, or its instances to one that says the same.
 func (e *editor) addMark(mark jscop.Mark) {

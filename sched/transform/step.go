@@ -159,7 +159,9 @@ func Reverse(loop string) Step { return newStep("reverse", loop) }
 func Shift(loop, amount string) Step { return newStep("shift", loop, amount) }
 
 // Skew adds factor times the other loop to a loop.
-func Skew(loop, other string, factor int) Step { return newStep("skew", loop, other, strconv.Itoa(factor)) }
+func Skew(loop, other string, factor int) Step {
+	return newStep("skew", loop, other, strconv.Itoa(factor))
+}
 
 // Scale multiplies a loop by a positive factor.
 func Scale(loop string, factor int) Step { return newStep("scale", loop, strconv.Itoa(factor)) }
@@ -216,4 +218,6 @@ func Pack(value, loop string, layout ...string) Step {
 
 // Expand gives a scalar or a temporary array a copy for each iteration of the loops, by default of
 // all those that its values do not cross.
-func Expand(array string, loops ...string) Step { return newStep("expand", array, strings.Join(loops, ",")) }
+func Expand(array string, loops ...string) Step {
+	return newStep("expand", array, strings.Join(loops, ","))
+}
