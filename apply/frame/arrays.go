@@ -1,7 +1,6 @@
 package frame
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/jscop/jscop/extract"
@@ -56,7 +55,7 @@ func (f *Frame) describeArrays(lowered *jscop.Scop) error {
 		}
 		element, err := f.fn.Module.ParseType(string(added.Type))
 		if err != nil || !element.Sized() {
-			return fmt.Errorf("array %s cannot hold values of type %s", added.Name, added.Type)
+			return refuse("array %s cannot hold values of type %s", added.Name, added.Type)
 		}
 		for d, size := range added.Sizes {
 			unknown := func(v isl.Var) bool {
@@ -64,7 +63,7 @@ func (f *Frame) describeArrays(lowered *jscop.Scop) error {
 				return v.Kind != isl.KindFloor && (v.Kind != isl.KindParam || !isParam)
 			}
 			if size.Opaque != "" || size.Extent.Mentions(unknown) {
-				return fmt.Errorf("dimension %d of array %s needs a size in terms of the parameters", d, added.Name)
+				return refuse("dimension %d of array %s needs a size in terms of the parameters", d, added.Name)
 			}
 		}
 		f.arrays[added.Name] = &array{Array: added, element: element, place: extract.Array{CellBytes: f.fn.Module.Layout.Size(element)}}
@@ -143,7 +142,7 @@ func (f *Frame) allocate(lowered *jscop.Scop) error {
 	}
 	parallel := slices.ContainsFunc(lowered.Marks, func(m jscop.Mark) bool { return m.Kind == jscop.Parallel })
 	if len(onHeap) > 0 && !f.hosted("malloc", "free") {
-		return fmt.Errorf("array %s needs malloc, which this function may not call (-ffreestanding or -fno-builtin)", onHeap[0].Name)
+		return refuse("array %s needs malloc, which this function may not call (-ffreestanding or -fno-builtin)", onHeap[0].Name)
 	}
 	f.branch()
 	if len(onHeap) > 0 || parallel {

@@ -10,6 +10,8 @@
 package frame
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/jscop/jscop/extract"
@@ -79,6 +81,14 @@ func Open(sv *isl.Solver, r *extract.Region, scop, lowered *jscop.Scop, o Option
 	opened = true
 	return f, nil
 }
+
+// refusalError says why a region cannot have new code. It is an [errors.ErrUnsupported].
+type refusalError string
+
+func (e refusalError) Error() string { return string(e) }
+func (refusalError) Unwrap() error   { return errors.ErrUnsupported }
+
+func refuse(format string, args ...any) error { return refusalError(fmt.Sprintf(format, args...)) }
 
 // location returns a source location for code that belongs to no statement.
 func (f *Frame) location() *ir.Node {

@@ -81,7 +81,7 @@ func (f *Frame) checkModel(scop *jscop.Scop) error {
 	sized := scop.Generate.IsZero()
 	checkSize := func() {
 		if !sized && f.setReady(scop.Generate) {
-			f.require(f.member(scop.Generate), "worth running: "+conditionText(scop.Generate))
+			f.requireMember(scop.Generate, "worth running: "+conditionText(scop.Generate))
 			f.branch()
 			sized = true
 		}
@@ -99,7 +99,7 @@ func (f *Frame) checkModel(scop *jscop.Scop) error {
 	}
 	if !scop.Context.PlainEqual(r.Scop.Context) {
 		narrowed := sv.Gist(scop.Context, r.Scop.Context)
-		f.require(f.member(narrowed), conditionText(narrowed))
+		f.requireMember(narrowed, conditionText(narrowed))
 	}
 	if err := f.checkClobbers(scop); err != nil {
 		return err
@@ -113,7 +113,7 @@ func (f *Frame) knowsParams(s isl.Set) error {
 	}
 	for _, name := range s.Space().Params() {
 		if _, ok := f.region.Parameters[name]; !ok {
-			return fmt.Errorf("%s has no parameter %s", f.region.Scop.Name, name)
+			return refuse("%s has no parameter %s", f.region.Scop.Name, name)
 		}
 	}
 	return nil
@@ -127,7 +127,7 @@ func conditionText(s isl.Set) string {
 
 func (f *Frame) check(c *extract.Check) {
 	if !c.Holds.IsZero() {
-		f.require(f.member(c.Holds), c.Text)
+		f.requireMember(c.Holds, c.Text)
 		return
 	}
 	f.require(f.b.Or(f.b.Not(f.member(c.Where)), f.atLeast(f.polynomial(c.NonNegative), isl.NewInt(0))), c.Text)
@@ -158,8 +158,7 @@ func (f *Frame) hoist(scop *jscop.Scop, h *extract.Hoist) error {
 		f.hoisted[h.Instr] = phi
 	}
 	if len(h.Clobbers) > 0 {
-		first := f.address(in.Address())
-		cell := span{runs, first, f.add(first, constant(f.fn.Module.Layout.StoreSize(in.Typ)))}
+		cell := span{runs, f.address(in.Address()), constant(0), constant(f.fn.Module.Layout.StoreSize(in.Typ))}
 		for _, name := range h.Clobbers {
 			f.guard.clobbers = append(f.guard.clobbers, clobber{name, cell})
 		}
@@ -224,7 +223,7 @@ func (f *Frame) param(name string) number {
 	}
 	switch p := f.region.Parameters[name]; {
 	case p.From != nil:
-		n = between(f.b.Sub(0, f.address(p.Value).value, f.address(p.From).value), math.MinInt64, math.MaxInt64)
+		n = between(f.b.Sub(0, f.address(p.Value), f.address(p.From)), math.MinInt64, math.MaxInt64)
 	case p.Value != nil:
 		n = f.widen(f.outside(p.Value), p.Unsigned)
 	default:
@@ -257,13 +256,17 @@ func (f *Frame) widen(v ir.Value, unsigned bool) number {
 	return between(f.b.Convert(v, ir.I64), -1<<(bits-1), 1<<(bits-1)-1)
 }
 
-func (f *Frame) address(pointer ir.Value) number {
-	return f.widen(f.b.Convert(f.outside(pointer), ir.I64), false)
+func (f *Frame) address(pointer ir.Value) ir.Value {
+	return f.frozen(f.b.Convert(f.outside(pointer), ir.I64))
 }
 
 // frozen makes it safe to branch on a value that the original might never have looked at.
 func (f *Frame) frozen(v ir.Value) ir.Value {
-	if p, ok := v.(*ir.Param); ok && p.Attrs.Has("noundef") {
+	source := v
+	if cast, ok := v.(*ir.Instr); ok && cast.Op == ir.OpPtrToInt {
+		source = cast.Args[0]
+	}
+	if p, ok := source.(*ir.Param); ok && p.Attrs.Has("noundef") {
 		return v
 	}
 	return f.b.Unary(ir.OpFreeze, 0, v)

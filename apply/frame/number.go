@@ -56,12 +56,26 @@ func (f *Frame) operate(op ir.Op, x, y number, corners ...isl.Int) number {
 	return between(value, math.MinInt64, math.MaxInt64)
 }
 
+// moderate requires that x is no greater than any size in memory, which leaves room for sums of it.
+func (f *Frame) moderate(x number) number {
+	const limit = 1 << 58
+	if x.low.Cmp(isl.NewInt(-limit)) >= 0 && x.high.Cmp(isl.NewInt(limit)) <= 0 {
+		return x
+	}
+	f.overflowIf(f.b.ICmp(ir.UGT, f.b.Add(0, x.value, i64(limit)), i64(2*limit)))
+	return between(x.value, -limit, limit)
+}
+
 func (f *Frame) add(x, y number) number {
 	return f.operate(ir.OpAdd, x, y, x.low.Add(y.low), x.high.Add(y.high))
 }
 
 func (f *Frame) mul(x, y number) number {
-	return f.operate(ir.OpMul, x, y, x.low.Mul(y.low), x.low.Mul(y.high), x.high.Mul(y.low), x.high.Mul(y.high))
+	product := f.operate(ir.OpMul, x, y, x.low.Mul(y.low), x.low.Mul(y.high), x.high.Mul(y.low), x.high.Mul(y.high))
+	if product.low.Equal(smallest) && product.high.Equal(largest) {
+		return f.moderate(product)
+	}
+	return product
 }
 
 // extreme returns the lesser of x and y for ir.SLT, and the greater for ir.SGT.
@@ -152,13 +166,39 @@ func (f *Frame) conjunction(constraints []isl.Constraint) ir.Value {
 	return all
 }
 
+// requireMember requires that the parameters lie in a set. Its bounds on single parameters then
+// narrow their intervals, so later steps need not test them again.
+func (f *Frame) requireMember(s isl.Set, text string) {
+	parts := f.sv.Conjunctions(s)
+	f.require(f.disjunction(parts), text)
+	for _, c := range convex(parts) {
+		terms := c.Aff.Terms()
+		if len(terms) != 1 || terms[0].Var.Kind != isl.KindParam {
+			continue
+		}
+		name := terms[0].Var.Name
+		p := f.param(name)
+		if terms[0].Coeff.Is(1) {
+			p.low = clamp(c.Aff.Constant().Neg(), p.low, p.high)
+		} else if terms[0].Coeff.Is(-1) {
+			p.high = clamp(c.Aff.Constant(), p.low, p.high)
+		}
+		f.params[name] = p
+		clear(f.guard.values)
+	}
+}
+
 // member tests whether the parameters lie in a set. One without a value holds everything.
 func (f *Frame) member(s isl.Set) ir.Value {
 	if s.IsZero() {
 		return ir.True
 	}
+	return f.disjunction(f.sv.Conjunctions(s))
+}
+
+func (f *Frame) disjunction(parts [][]isl.Constraint) ir.Value {
 	var some ir.Value = ir.False
-	for _, constraints := range f.sv.Conjunctions(s) {
+	for _, constraints := range parts {
 		some = f.b.Or(some, f.conjunction(constraints))
 	}
 	return some

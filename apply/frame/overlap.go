@@ -16,10 +16,10 @@ import (
 	"github.com/jscop/jscop/jscop"
 )
 
-// span is the addresses [first, end), if used holds, and else nothing.
+// span is the bytes [first, end) after the address origin, if used holds, and else nothing.
 type span struct {
-	used       ir.Value
-	first, end number
+	used, origin ir.Value
+	first, end   number
 }
 
 // A box holds some accessed cells. There are none unless the parameters satisfy used.
@@ -28,9 +28,12 @@ type box struct {
 	lower, upper [][]isl.Aff // by dimension
 }
 
+// disjoint compares the distance of the origins, which may wrap around just as addresses do.
 func (f *Frame) disjoint(x, y span) ir.Value {
 	b := f.b
-	apart := b.Or(b.ICmp(ir.SLE, x.end.value, y.first.value), b.ICmp(ir.SLE, y.end.value, x.first.value))
+	distance := b.Sub(0, y.origin, x.origin)
+	after := b.ICmp(ir.SGE, distance, b.Sub(0, x.end.value, y.first.value))
+	apart := b.Or(after, b.ICmp(ir.SLE, distance, b.Sub(0, x.first.value, y.end.value)))
 	return b.Or(apart, b.Not(b.And(x.used, y.used)))
 }
 
@@ -224,17 +227,17 @@ func (f *Frame) span(scop *jscop.Scop, a *array) (span, error) {
 	}
 	p := f.footprint(scop, a)
 	if !p.bounded {
-		return span{}, fmt.Errorf("cannot check at run time what %s overlaps: its subscripts have no bounds", a.Name)
+		return span{}, refuse("cannot check at run time what %s overlaps: its subscripts have no bounds", a.Name)
 	}
 	f.locate(a)
-	all := span{ir.False, constant(0), constant(0)}
+	all := span{ir.False, nil, constant(0), constant(0)}
 	for i, x := range p.boxes {
-		next := span{f.conjunction(x.used), f.corner(a, x.lower, ir.SGT), f.corner(a, x.upper, ir.SLT)}
+		next := span{f.conjunction(x.used), nil, f.corner(a, x.lower, ir.SGT), f.corner(a, x.upper, ir.SLT)}
 		if i > 0 {
 			join := func(pred ir.Pred, old, added number) number {
 				return f.choose(next.used, f.choose(all.used, f.extreme(pred, old, added), added), old)
 			}
-			next = span{f.b.Or(all.used, next.used), join(ir.SLT, all.first, next.first), join(ir.SGT, all.end, next.end)}
+			next = span{f.b.Or(all.used, next.used), nil, join(ir.SLT, all.first, next.first), join(ir.SGT, all.end, next.end)}
 		}
 		all = next
 	}
@@ -242,8 +245,12 @@ func (f *Frame) span(scop *jscop.Scop, a *array) (span, error) {
 	if p.ragged {
 		cell = max(cell, a.place.CellBytes)
 	}
-	origin := f.address(a.base)
-	a.span = span{all.used, f.add(origin, all.first), f.add(origin, f.add(all.end, constant(cell)))}
+	end := f.add(all.end, constant(cell))
+	const room = 1 << 61 // so that differences of two cannot overflow
+	for _, offset := range []number{all.first, end} {
+		f.overflowIf(f.b.Not(f.b.And(f.atLeast(offset, isl.NewInt(-room)), f.atMost(offset, isl.NewInt(room)))))
+	}
+	a.span = span{all.used, f.address(a.base), all.first, end}
 	return a.span, nil
 }
 

@@ -48,12 +48,9 @@ func (c *Canonicalizer) Function(f *ir.Function) {
 	sortBlocks(f)
 }
 
-// Clean tidies a function and its helpers after code generation: it promotes stack slots, folds,
+// Clean tidies a function after code generation: it promotes stack slots, folds,
 // merges equal values, hoists invariant arithmetic out of loops, and removes what is dead.
 func Clean(f *ir.Function) {
-	for _, helper := range f.Helpers {
-		Clean(helper)
-	}
 	simplify(f)
 	normalizeLoops(f)
 	if hoistInvariants(f) {
