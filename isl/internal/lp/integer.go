@@ -1,7 +1,6 @@
 package lp
 
 import (
-	"math"
 	"slices"
 
 	"github.com/jscop/jscop/isl/internal/num"
@@ -55,6 +54,17 @@ func (t *Tableau) IntegerVertex(out num.Row) bool {
 		}
 	}
 	return true
+}
+
+// Round writes 1 and then the current point, rounded to the nearest integers, to out.
+func (t *Tableau) Round(out num.Row) {
+	clear(out)
+	out[0] = 1
+	for v, at := range t.place {
+		if at >= 0 {
+			out[1+v] = t.pool.RoundDiv(t.m.At(int(at), 1), t.m.At(int(at), 0))
+		}
+	}
 }
 
 // Branch searches a limited number of nodes for an integer point, and writes 1 and then the point
@@ -202,7 +212,11 @@ func (l *lattice) solve() num.Row {
 			return point
 		}
 		row := l.ineq.Row(i)
-		switch width, ok := t.UpperBound(row); {
+		width, ok := l.gap(i)
+		if !ok {
+			width, ok = t.UpperBound(row)
+		}
+		switch {
 		case !ok:
 			t.Ray(point)
 			l.pool.Reduce(point)
@@ -227,6 +241,20 @@ func (l *lattice) solve() num.Row {
 	return l.scan(widths)
 }
 
+// gap returns the bound that an opposite row puts on row i, if that is so small that it cannot be
+// far from the maximum. Floors have such rows.
+func (l *lattice) gap(i int) (num.N, bool) {
+	l.pool.Charge(1 + l.ineq.Rows/4)
+	row := l.ineq.Row(i)
+	for j := range l.ineq.Rows {
+		if other := l.ineq.Row(j); row[1:].IsOpposite(other[1:]) {
+			gap := l.pool.Add(row[0], other[0])
+			return gap, gap < 64
+		}
+	}
+	return 0, false
+}
+
 // push moves a point along the ray until it satisfies all rows.
 func (l *lattice) push(point, ray num.Row) num.Row {
 	a := &l.pool.Arith
@@ -239,6 +267,10 @@ func (l *lattice) push(point, ray num.Row) num.Row {
 	return point
 }
 
+// nodesAfterReduction is how long Branch may try in a reduced basis, where it does well, before
+// each slice gets a basis of its own.
+const nodesAfterReduction = 100
+
 // scan tries each value of the thinnest direction, from the middle outward.
 func (l *lattice) scan(widths []num.N) num.Row {
 	a := &l.pool.Arith
@@ -248,6 +280,15 @@ func (l *lattice) scan(widths []num.N) num.Row {
 	l.reduceBasis(widths)
 	t := l.pool.NewTableau(&l.eq, &l.ineq)
 	defer t.Free()
+	point, nodes, trial := make(num.Row, l.ineq.Cols), nodesAfterReduction, t.Clone()
+	defer trial.Free()
+	switch trial.Branch(point, &nodes) {
+	case Found:
+		return point
+	case NoPoint:
+		return nil
+	case Undecided:
+	}
 	last := l.eq.Grow()
 	last[len(last)-1] = 1
 	low, _ := t.LowerBound(last)
@@ -294,54 +335,4 @@ func (l *lattice) removeLines() {
 	for _, c := range slices.Backward(rest) {
 		l.fix(c, 0)
 	}
-}
-
-// reduceBasis is LLL on the columns of the rows divided by their widths. Floating point only
-// chooses the steps, which are exact and unimodular, so rounding can cost time but not truth.
-func (l *lattice) reduceBasis(widths []num.N) {
-	a, n, m := &l.pool.Arith, l.ineq.Cols-1, l.ineq.Rows
-	storage := make([]float64, n*(m+2))
-	orthogonal := func(k int) []float64 { return storage[k*m:][:m] }
-	norms, mu := storage[n*m:][:n], storage[n*(m+1):]
-	for k, rounds := 0, 0; k < n && rounds < 200*n*n; rounds++ {
-		a.Charge(1 + (k+1)*m/4)
-		v := orthogonal(k)
-		for i := range v {
-			v[i] = a.Ratio(l.ineq.At(i, 1+k), widths[i])
-		}
-		reduced := false
-		for j := k - 1; j >= 0 && !reduced; j-- {
-			u := orthogonal(j)
-			mu[j] = dot(v, u) / norms[j]
-			if math.IsNaN(mu[j]) || math.IsInf(mu[j], 0) {
-				return
-			}
-			if reduced = math.Abs(mu[j]) > 0.51; reduced {
-				factor := -a.FromFloat(math.Round(mu[j]))
-				a.AddColumn(&l.ineq, 1+k, factor, 1+j)
-				a.AddColumn(&l.origin, 1+k, factor, 1+j)
-			}
-			for i := range v {
-				v[i] -= float64(mu[j] * u[i])
-			}
-		}
-		if reduced {
-			continue
-		}
-		if norms[k] = dot(v, v); k > 0 && norms[k] < (0.9-float64(mu[k-1]*mu[k-1]))*norms[k-1] {
-			l.ineq.SwapColumns(k, k+1)
-			l.origin.SwapColumns(k, k+1)
-			k--
-		} else {
-			k++
-		}
-	}
-}
-
-// dot rounds each product, so that no processor fuses it with the sum and takes other steps.
-func dot(u, v []float64) (sum float64) {
-	for i := range u {
-		sum += float64(u[i] * v[i])
-	}
-	return sum
 }

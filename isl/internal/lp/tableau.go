@@ -217,11 +217,10 @@ func exchange(a *num.Arith, m *num.Matrix, r, c int) {
 		}
 		row := m.Data[at : at+m.Cols]
 		row[c] = 0
-		a.Combine(pivot[0], row[1:], factor, pivot[1:])
-		work++
-		if row[0] = a.Mul(row[0], pivot[0]); row[0] != 1 {
-			a.Reduce(row)
-			work += 2
+		if work++; pivot[0] == 1 && row[0] == 1 {
+			a.Combine(1, row[1:], factor, pivot[1:])
+		} else {
+			a.CombineFractions(row, factor, pivot)
 		}
 	}
 	a.Charge(work * rowSteps(m.Cols))

@@ -9,6 +9,9 @@ import (
 // which bounds the table's memory by the budget.
 const bigSteps = 2
 
+// gcdSteps is the price of a greatest common divisor, for each word.
+const gcdSteps = 20
+
 // bigTable gives each big magnitude one index. It holds no pointers but its three slices.
 type bigTable struct {
 	words []big.Word
@@ -120,5 +123,51 @@ func (a *Arith) Import(row Row, p Portable) {
 		if !x.IsSmall() {
 			row[i] = x.Sign() * a.FromBig(p[x.Abs()-firstBig])
 		}
+	}
+}
+
+func (a *Arith) loadWide(x Row) {
+	a.wide = slices.Grow(a.wide[:0], len(x))[:len(x)]
+	for i, v := range x {
+		a.load(&a.wide[i], v)
+	}
+}
+
+// wideContent returns the content of the wide row. After the first few entries, a division
+// usually shows that the next brings nothing new.
+func (a *Arith) wideContent() *big.Int {
+	g := a.x.SetInt64(0)
+	for i := range a.wide {
+		switch v := &a.wide[i]; {
+		case v.Sign() == 0:
+		case g.Sign() == 0:
+			g.Abs(v)
+		case g.BitLen() == 1:
+			return g
+		default:
+			a.Charge(bigSteps)
+			if a.sum.QuoRem(v, g, &a.term); a.term.Sign() == 0 {
+				continue
+			}
+			if g.IsInt64() && N(g.Int64()).IsSmall() {
+				g.SetInt64(int64(a.GCD(N(g.Int64()), N(a.term.Int64()))))
+			} else {
+				a.Charge(gcdSteps * len(g.Bits()))
+				g.Set(a.sum.GCD(nil, nil, g, &a.term))
+			}
+		}
+	}
+	return g
+}
+
+// storeReduced writes the wide row, divided by its content, to x.
+func (a *Arith) storeReduced(x Row) {
+	g := a.wideContent()
+	for i := range x {
+		v := &a.wide[i]
+		if g.BitLen() > 1 && v.Sign() != 0 {
+			v, _ = a.sum.QuoRem(v, g, &a.term)
+		}
+		x[i] = a.FromBig(v)
 	}
 }

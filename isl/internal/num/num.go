@@ -10,6 +10,7 @@ package num
 
 import (
 	"cmp"
+	"math"
 	"math/big"
 	"math/bits"
 )
@@ -39,6 +40,7 @@ type Arith struct {
 	top   int
 
 	x, y, sum, term big.Int
+	wide            []big.Int // a row in the middle of an operation
 }
 
 // Reset forgets all big numbers and scratch rows, and allows the given number of steps.
@@ -172,13 +174,13 @@ func (a *Arith) GCD(x, y N) N {
 	case x == 0 || x == y:
 		return y
 	case x|y >= firstBig:
-		a.Charge(bigSteps * 4)
+		a.Charge(gcdSteps)
 		return a.FromBig(a.sum.GCD(nil, nil, a.load(&a.x, x), a.load(&a.y, y)))
 	}
-	for y != 0 {
-		x, y = y, x%y
+	if y == 0 {
+		return x
 	}
-	return x
+	return N(oddGCD(oddGCD(0, uint64(y)), uint64(x))) << bits.TrailingZeros64(uint64(x|y))
 }
 
 // Inverse returns the y in [0, d) for which x*y mod d is 1, or 0 if there is none.
@@ -197,13 +199,18 @@ func (a *Arith) Inverse(x, d N) N {
 
 // Ratio returns x/d as a float, for d > 0.
 func (a *Arith) Ratio(x, d N) float64 {
-	if x.IsSmall() && d.IsSmall() {
-		return float64(x) / float64(d)
+	top, up := a.approximate(x)
+	bottom, down := a.approximate(d)
+	return math.Ldexp(top/bottom, up-down)
+}
+
+// approximate returns x as about mantissa * 2^exponent.
+func (a *Arith) approximate(x N) (mantissa float64, exponent int) {
+	if x.IsSmall() {
+		return float64(x), 0
 	}
-	var quotient, divisor big.Float
-	quotient.SetPrec(64).SetInt(a.load(&a.x, x))
-	ratio, _ := quotient.Quo(&quotient, divisor.SetPrec(64).SetInt(a.load(&a.y, d))).Float64()
-	return ratio
+	exponent = a.load(&a.x, x).BitLen() - 62
+	return float64(a.x.Rsh(&a.x, uint(exponent)).Int64()), exponent
 }
 
 // FromFloat returns the value of a finite float that is an integer.

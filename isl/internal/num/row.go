@@ -89,18 +89,38 @@ func (a *Arith) Eliminate(x, y Row, column int) {
 
 // Content returns the greatest common divisor of the entries, or 0 if all are 0.
 func (a *Arith) Content(x Row) N {
-	var g N
+	var all N
 	for _, v := range x {
 		if v == 1 || v == -1 {
 			return 1
 		}
+		all |= v.Abs()
 	}
-	for _, v := range x {
-		if v != 0 {
-			if g = a.GCD(g, v); g == 1 {
-				break
-			}
+	if all >= firstBig {
+		a.loadWide(x)
+		return a.FromBig(a.wideContent())
+	}
+	if all == 0 {
+		return 0
+	}
+	// Factors of two cost no division, and tile sizes have no others.
+	var odd uint64
+	for i := 0; i < len(x) && odd != 1; i++ {
+		if v := uint64(x[i].Abs()); v != 0 {
+			odd = oddGCD(odd, v)
 		}
+	}
+	return N(odd) << bits.TrailingZeros64(uint64(all))
+}
+
+// oddGCD returns the odd part of the greatest common divisor of v > 0 and g, which is odd or 0.
+func oddGCD(g, v uint64) uint64 {
+	if g == 0 {
+		return v >> bits.TrailingZeros64(v)
+	}
+	for v %= g; v != 0; {
+		v >>= bits.TrailingZeros64(v)
+		g, v = min(g, v), max(g, v)-min(g, v)
 	}
 	return g
 }
@@ -116,8 +136,50 @@ func (a *Arith) Divide(x Row, d N) {
 
 // Reduce divides x by its content.
 func (a *Arith) Reduce(x Row) {
-	if g := a.Content(x); g > 1 {
-		a.Divide(x, g)
+	if len(a.bigs.words) > 0 && x.HasBig() {
+		a.loadWide(x)
+		a.storeReduced(x)
+		return
+	}
+	g := uint64(a.Content(x))
+	if g <= 1 {
+		return
+	}
+	// An exact division is a shift, and a product with the inverse modulo 2^64 (by Newton's method).
+	shift := bits.TrailingZeros64(g)
+	odd := g >> shift
+	inverse := odd
+	for odd*inverse != 1 {
+		inverse *= 2 - odd*inverse
+	}
+	for i, v := range x {
+		x[i] = v >> shift * N(inverse)
+	}
+}
+
+// CombineFractions adds q*y to x, where both rows start with their positive denominators and q is
+// over the denominator of x. The result is in lowest terms.
+func (a *Arith) CombineFractions(x Row, q N, y Row) {
+	p := y[0]
+	if len(a.bigs.words) > 0 && (!q.IsSmall() || x.HasBig() || y.HasBig()) {
+		a.loadWide(x)
+		a.load(&a.x, p)
+		a.load(&a.y, q)
+		for i := range x {
+			a.sum.Mul(&a.x, &a.wide[i])
+			if i > 0 && y[i] != 0 {
+				a.wide[i].Add(&a.sum, a.term.Mul(&a.y, a.load(&a.wide[i], y[i])))
+			} else {
+				a.wide[i].Set(&a.sum)
+			}
+		}
+		a.storeReduced(x)
+		return
+	}
+	a.Combine(p, x[1:], q, y[1:])
+	if x[0] = a.Mul(x[0], p); x[0] != 1 {
+		a.Charge(1)
+		a.Reduce(x)
 	}
 }
 

@@ -69,6 +69,9 @@ func (e *Engine) merge(a, b *Conj, aRegion, bRegion *region) *Conj {
 	if !a.sameLocals(b) {
 		common := e.commonFloors([]*Conj{a, b})
 		defer common.free()
+		if common.Locals() > max(a.Locals(), b.Locals(), 2) {
+			return nil // each has floors that the other lacks, and such pairs hardly ever merge
+		}
 		aRegion, bRegion = e.lifted(common, a), e.lifted(common, b)
 		defer aRegion.free()
 		defer bRegion.free()
@@ -79,6 +82,7 @@ func (e *Engine) merge(a, b *Conj, aRegion, bRegion *region) *Conj {
 			bRegion.addVariable()
 		}
 	}
+	aRegion.hasty, bRegion.hasty = true, true
 	x, y := side{region: aRegion}, side{region: bRegion}
 	if !e.classify(&x, bRegion) {
 		return nil
@@ -94,6 +98,7 @@ func (e *Engine) merge(a, b *Conj, aRegion, bRegion *region) *Conj {
 	}
 	guess := e.universeRegion(a.vars)
 	defer guess.free()
+	guess.hasty = true
 	guess.reset(a.vars, aRegion.Locals())
 	guess.points.Reset(guess.width())
 	for k := range guess.Locals() {

@@ -322,11 +322,10 @@ func (e *Engine) holds(eq, ineq *num.Matrix, point num.Row) bool {
 	return true
 }
 
-// complete fills in the locals of a point, bare ones with 0, and reports whether c then holds.
+// complete fills in the known locals of a point, and reports whether c then holds.
 func (e *Engine) complete(c *Conj, point num.Row) bool {
 	e.Charge(1 + c.NumRows()/2)
 	for k := range c.Locals() {
-		point[c.column(k)] = 0
 		if f, d := c.Definition(k); d != 0 {
 			point[c.column(k)] = e.FloorDiv(e.Dot(f, point), d)
 		}

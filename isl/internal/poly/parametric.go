@@ -16,13 +16,18 @@ import (
 // number. The tail of a row is its coefficient of M and then a row of the region.
 
 type parametric struct {
-	e *Engine
-	p *problem
+	e         *Engine
+	p         *problem
+	maxLocals int // of a region; with more, the attempt is given up
+	cutsLeft  int
 }
 
-// solveParametric appends the parts of r. The problem has inequalities only.
-func (e *Engine) solveParametric(parts []*region, r *region, p *problem) []*region {
-	e.orderUnknowns(p)
+func (s *parametric) gaveUp() bool { return s.cutsLeft < 0 }
+
+// solveByCuts consumes r, and appends its parts. The problem has inequalities only, and ordered
+// unknowns. If it needs more cuts or floors than it is allowed, the parts are worthless.
+func (s *parametric) solveByCuts(parts []*region, r *region) []*region {
+	e, p := s.e, s.p
 	defer e.Release(e.Mark())
 	l := e.NewLex(p.unknowns, 1+r.width())
 	for v := range l.Vars {
@@ -35,7 +40,7 @@ func (e *Engine) solveParametric(parts []*region, r *region, p *problem) []*regi
 		copy(tail[2:], row[1+p.unknowns:])
 		l.Add(row[1:1+p.unknowns], tail)
 	}
-	return parametric{e, p}.solve(parts, r, l, nil)
+	return s.solve(parts, r, l, nil)
 }
 
 // orderUnknowns changes the unknowns so that their lexicographic order is that of the objectives:
@@ -64,11 +69,11 @@ func (e *Engine) orderUnknowns(p *problem) {
 }
 
 // solve consumes r and l. The flags tell which rows are known not to be negative.
-func (s parametric) solve(parts []*region, r *region, l *lp.Lex, flags []bool) []*region {
+func (s *parametric) solve(parts []*region, r *region, l *lp.Lex, flags []bool) []*region {
 	e := s.e
 	var buffer [32]bool
 	settled := append(buffer[:0], flags...)
-	for {
+	for !s.gaveUp() {
 		settled = append(settled, make([]bool, l.Rows-len(settled))...)
 		row, varies := s.violated(r, l, settled)
 		if varies {
@@ -80,7 +85,11 @@ func (s parametric) solve(parts []*region, r *region, l *lp.Lex, flags []bool) [
 				s.record(r, l)
 				break
 			}
-			if row = s.cut(r, l, v); row < 0 {
+			row = s.cut(r, l, v)
+			if s.cutsLeft--; r.Locals() > s.maxLocals {
+				s.cutsLeft = -1
+			}
+			if row < 0 {
 				continue
 			}
 			if settled = append(settled, false); !l.CanRise(row) {
@@ -105,7 +114,7 @@ func (s parametric) solve(parts []*region, r *region, l *lp.Lex, flags []bool) [
 }
 
 // violated returns a row that is negative throughout r, or else one whose sign varies, or else -1.
-func (s parametric) violated(r *region, l *lp.Lex, settled []bool) (row int, varies bool) {
+func (s *parametric) violated(r *region, l *lp.Lex, settled []bool) (row int, varies bool) {
 	s.e.Charge(1 + l.Rows/2)
 	for i := l.Vars; i < l.Rows; i++ {
 		if settled[i] {
@@ -139,7 +148,7 @@ func (s parametric) violated(r *region, l *lp.Lex, settled []bool) (row int, var
 }
 
 // split solves on both sides of a row's sign, and joins them again if their answers agree.
-func (s parametric) split(parts []*region, r *region, l *lp.Lex, settled []bool, row int) []*region {
+func (s *parametric) split(parts []*region, r *region, l *lp.Lex, settled []bool, row int) []*region {
 	e := s.e
 	start, before := len(parts), r.checkpoint()
 	mark := e.Mark()
@@ -154,7 +163,7 @@ func (s parametric) split(parts []*region, r *region, l *lp.Lex, settled []bool,
 	}
 	settled[row] = true
 	parts = s.solve(parts, r, l, settled)
-	if len(parts) != start+2 || !sameAnswer(parts[start], parts[start+1], r.column(before.locals)) {
+	if s.gaveUp() || len(parts) != start+2 || !sameAnswer(parts[start], parts[start+1], r.column(before.locals)) {
 		return parts
 	}
 	parts[start+1].free()
@@ -181,7 +190,7 @@ func sameAnswer(r, s *region, width int) bool {
 }
 
 // fractional returns the first unknown that is not plainly an integer, or -1.
-func (s parametric) fractional(l *lp.Lex) int {
+func (s *parametric) fractional(l *lp.Lex) int {
 	for v := range l.Vars {
 		if d := l.At(v, 0); d != 1 && slices.ContainsFunc(l.Tail(v)[1:], func(x num.N) bool { return x != 0 && s.e.Mod(x, d) != 0 }) {
 			return v
@@ -192,7 +201,7 @@ func (s parametric) fractional(l *lp.Lex) int {
 
 // cut adds Gomory's cut for unknown v and returns its row, which is nowhere positive. If v turns
 // out to be an integer throughout r, it makes that plain instead, and returns -1.
-func (s parametric) cut(r *region, l *lp.Lex, v int) int {
+func (s *parametric) cut(r *region, l *lp.Lex, v int) int {
 	e, d := s.e, l.At(v, 0)
 	defer e.Release(e.Mark())
 	negated := e.shifted(-1, l.Tail(v)[1:], 0)
@@ -210,7 +219,7 @@ func (s parametric) cut(r *region, l *lp.Lex, v int) int {
 }
 
 // record marks r as solved, with the objectives at the current point.
-func (s parametric) record(r *region, l *lp.Lex) {
+func (s *parametric) record(r *region, l *lp.Lex) {
 	e, p := s.e, s.p
 	defer e.Release(e.Mark())
 	r.solved = true

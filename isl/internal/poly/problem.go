@@ -13,13 +13,14 @@ import (
 type problem struct {
 	unknowns             int
 	eq, ineq, objectives num.Matrix
+	peeling              bool // cuts have been tried, and peel has taken over
 }
 
 func (p *problem) matrices() [3]*num.Matrix { return [3]*num.Matrix{&p.eq, &p.ineq, &p.objectives} }
 
 func (e *Engine) newProblem(unknowns, regionWidth int) *problem {
 	p := e.problems.Get()
-	p.unknowns = unknowns
+	p.unknowns, p.peeling = unknowns, false
 	for _, m := range p.matrices() {
 		m.Reset(unknowns + regionWidth)
 	}
@@ -29,7 +30,7 @@ func (e *Engine) newProblem(unknowns, regionWidth int) *problem {
 func (e *Engine) cloneProblem(p *problem) *problem {
 	e.Charge(4 + (len(p.eq.Data)+len(p.ineq.Data)+len(p.objectives.Data))/32)
 	q := e.problems.Get()
-	q.unknowns = p.unknowns
+	q.unknowns, q.peeling = p.unknowns, false
 	q.eq.Set(&p.eq)
 	q.ineq.Set(&p.ineq)
 	q.objectives.Set(&p.objectives)
@@ -272,7 +273,7 @@ func (e *Engine) partition(parts []*region, r *region, p *problem, want wanted) 
 		r.values.Set(&p.objectives)
 		return keepParts(append(parts, r), start, want)
 	}
-	parts = e.solveParametric(parts, r, p)
+	parts = e.optimize(parts, r, p)
 	for _, part := range parts[start:] {
 		if part.solved {
 			return keepParts(parts, start, want)

@@ -18,7 +18,8 @@ type region struct {
 	e                    *Engine
 	points               num.Matrix // each starts with 1, and has the values of the locals
 	tab                  *lp.Tableau
-	syncedEq, syncedIneq int // the rows that tab has
+	syncedEq, syncedIneq int  // the rows that tab has
+	hasty                bool // rather than search to the end, assume that there is a point
 
 	// The outcome of a parametric problem on this region.
 	solved bool
@@ -26,9 +27,13 @@ type region struct {
 }
 
 const (
-	maxPoints = 12 // that a region remembers
-	maxNodes  = 16 // of branch and bound, before the complete search takes over
+	maxPoints  = 12 // that a region remembers
+	maxNodes   = 16 // of branch and bound, before the complete search takes over
+	hastyNodes = 2
 )
+
+// unknownPoint is what a hasty region returns for a point that it only assumes.
+var unknownPoint = num.Row{}
 
 // newRegion returns the region of c, which may be empty.
 func (e *Engine) newRegion(c *Conj) *region {
@@ -54,7 +59,7 @@ func (e *Engine) universeRegion(vars int) *region {
 
 func (e *Engine) blankRegion() *region {
 	r := e.regions.Get()
-	r.e, r.tab, r.solved = e, nil, false
+	r.e, r.tab, r.solved, r.hasty = e, nil, false, false
 	return r
 }
 
@@ -64,6 +69,7 @@ func (r *region) clone() *region {
 	r.e.Charge(8 + r.NumRows()*r.width()/8)
 	r.e.assign(&s.Conj, &r.Conj)
 	s.points.Set(&r.points)
+	s.hasty = r.hasty
 	if r.tab != nil {
 		s.tab, s.syncedEq, s.syncedIneq = r.tab.Clone(), r.syncedEq, r.syncedIneq
 	}
@@ -316,8 +322,17 @@ func (r *region) search(eq, ineq *num.Matrix) num.Row {
 		t.AddInequality(ineq.Row(i))
 	}
 	point, nodes := e.Scratch(r.width()), maxNodes
-	verdict := t.Branch(point, &nodes)
+	if r.hasty {
+		nodes = hastyNodes
+	}
+	verdict := lp.Found
+	if !e.guessPoint(t, &r.Conj, point) || !e.holds(eq, ineq, point) {
+		verdict = t.Branch(point, &nodes)
+	}
 	t.Free()
+	if verdict == lp.Undecided && r.hasty {
+		return unknownPoint
+	}
 	if verdict == lp.Undecided {
 		d := e.draftOf(&r.Conj)
 		appendRows(&d.eq, eq)
@@ -329,6 +344,16 @@ func (r *region) search(eq, ineq *num.Matrix) num.Row {
 		return nil
 	}
 	return r.remember(point)
+}
+
+// guessPoint rounds the tableau's point, computes the floors of c from that, and reports whether
+// the result is in c. Floors are fractional at most vertices, so this saves many branches.
+func (e *Engine) guessPoint(t *lp.Tableau, c *Conj, point num.Row) bool {
+	if c.Locals() == 0 || t.IsEmpty() || t.IntegerVertex(point) {
+		return false
+	}
+	t.Round(point)
+	return e.complete(c, point)
 }
 
 // completeSearch returns a point of c with the values of its locals, or nil.
@@ -393,7 +418,10 @@ func (e *Engine) findSample(c *Conj) bool {
 	defer e.Release(e.Mark())
 	point, nodes := e.Scratch(c.width()), maxNodes
 	t := e.NewTableau(&c.eq, &c.ineq)
-	verdict := t.Branch(point, &nodes)
+	verdict := lp.Found
+	if !e.guessPoint(t, c, point) {
+		verdict = t.Branch(point, &nodes)
+	}
 	t.Free()
 	if verdict == lp.Undecided {
 		point = e.completeSearch(c)
