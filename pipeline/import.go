@@ -9,10 +9,11 @@ import (
 	"github.com/jscop/jscop/isl"
 	"github.com/jscop/jscop/jscop"
 	"github.com/jscop/jscop/sched"
+	"github.com/jscop/jscop/sched/transform"
 )
 
 // An IllegalError is one of the judge's objections to an imported file.
-// It wraps a [*sched.Violation] or a [*sched.Fault].
+// It wraps a [*sched.Violation], a [*sched.Fault], or advice on how to repair them.
 type IllegalError struct{ Err error }
 
 func (e *IllegalError) Error() string { return e.Err.Error() }
@@ -56,28 +57,27 @@ func (j *job) accept(sv *isl.Solver, p *part) error {
 		p.Summary = "kept, as " + p.Imported + " says"
 		return nil
 	}
-	var objections []error
-	for _, fault := range sched.Check(sv, merged) {
-		if j.Unchecked && changesResultsOnly(fault) {
-			p.Warnings = append(p.Warnings, "let through unchecked: "+locate(p.file, fault).Error())
-		} else {
-			objections = append(objections, &IllegalError{locate(p.file, fault)})
+	err = transform.Judge(sv, p.file, merged)
+	if illegal, ok := errors.AsType[*transform.IllegalError](err); ok {
+		if !j.Unchecked || slices.ContainsFunc(illegal.Faults, isMalformed) {
+			var objections []error
+			for _, objection := range illegal.Report(p.Imported) {
+				objections = append(objections, &IllegalError{objection})
+			}
+			return inputError{errors.Join(objections...)}
 		}
-	}
-	if objections != nil {
-		return inputError{errors.Join(objections...)}
+		for _, fault := range illegal.Faults {
+			p.Warnings = append(p.Warnings, "let through unchecked: "+fault.Error())
+		}
+	} else if err != nil {
+		return err
 	}
 	p.judged = merged
 	return nil
 }
 
-// changesResultsOnly reports whether code can be generated in spite of a fault.
-func changesResultsOnly(fault error) bool {
-	_, ok := errors.AsType[*sched.Violation](fault)
-	return ok
-}
-
-func locate(file *jscop.File, fault error) error {
-	place := fault.(interface{ Where() sched.Place }).Where()
-	return file.At(jscop.Part{Statement: place.Statement, Key: string(place.Key)}, fault)
+// isMalformed tells a fault from which no code can be generated from one that only changes results.
+func isMalformed(err error) bool {
+	fault, ok := errors.AsType[*sched.Fault](err)
+	return ok && (fault.Key == sched.ScheduleKey || fault.Key == sched.MarksKey)
 }

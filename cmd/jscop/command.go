@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/jscop/jscop/internal/suggest"
 )
 
 // The groups in which "jscop help" lists commands.
@@ -139,13 +141,11 @@ func optionLength(flags []cli.Flag, args []string) (int, error) {
 
 func unknownOption(flags []cli.Flag, word string) error {
 	word, _, _ = strings.Cut(word, "=")
-	hint := ""
-	if name := strings.TrimLeft(word, "-"); len(name) > 2 {
-		if near := cli.SuggestFlag(flags, name, false); near != "" {
-			hint = " (did you mean " + near + "?)"
-		}
+	var names []string
+	for _, f := range flags {
+		names = append(names, "--"+f.Names()[0])
 	}
-	return fmt.Errorf("there is no option %s%s", word, hint)
+	return fmt.Errorf("there is no option %s%s", word, suggest.Hint(word, names))
 }
 
 // choiceFlag is an option whose value is one of a few words. The first is the default.

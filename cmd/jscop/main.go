@@ -17,6 +17,8 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/jscop/jscop/internal/suggest"
 )
 
 // An exitStatus ends the program once the command has said all there is to say.
@@ -127,7 +129,11 @@ func unknownCommand(c *cli.Context) error {
 		return cmp.Or(cli.ShowAppHelp(c), error(exitStatus(2)))
 	}
 	name := c.Args().First()
-	return fmt.Errorf("unknown command %q. %s Try \"jscop help\"", name, cli.SuggestCommand(c.App.Commands, name))
+	var names []string
+	for _, known := range commands {
+		names = append(names, known.name)
+	}
+	return usageError(c, fmt.Errorf("unknown command %q%s", name, suggest.Hint(name, names)))
 }
 
 func version() string {
