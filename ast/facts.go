@@ -55,9 +55,9 @@ func (f *facts) simplify(a isl.Aff) isl.Aff {
 // Of two that imply each other, it keeps the earlier.
 func (f *facts) gist(c conjunction) conjunction {
 	c = c.without(f.known())
-	for i := len(c) - 1; i >= 0; i-- {
+	for i, v := range slices.Backward(c) {
 		mark := f.assume(c[:i], c[i+1:])
-		if f.implies(c[i]) {
+		if f.implies(v) {
 			c = slices.Delete(c, i, i+1)
 		}
 		f.forget(mark)

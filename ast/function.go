@@ -254,11 +254,11 @@ func (b *body) cell(op *jscop.Op) (lvalue, exists string) {
 		lvalue = name + "[0]"
 	}
 	for i := range a.Sizes {
-		subscript := ""
+		var subscript strings.Builder
 		for _, piece := range pieces[:len(pieces)-1] {
-			subscript += fmt.Sprintf("%s ? %s : ", b.holds(piece.where), b.index(piece.subscripts[i]))
+			subscript.WriteString(fmt.Sprintf("%s ? %s : ", b.holds(piece.where), b.index(piece.subscripts[i])))
 		}
-		lvalue += "[" + subscript + b.index(pieces[len(pieces)-1].subscripts[i]) + "]"
+		lvalue += "[" + subscript.String() + b.index(pieces[len(pieces)-1].subscripts[i]) + "]"
 	}
 	if op.Type != a.Type {
 		lvalue = fmt.Sprintf("AT(%s, &%s)", b.cType(op.Type), lvalue)

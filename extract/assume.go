@@ -263,4 +263,4 @@ func exportPolynomial(p poly.Poly) Polynomial {
 	return sum
 }
 
-func holdsCheck(holds isl.Set) Check { return Check{Assumption: jscop.Assumption{Holds: holds}} }
+func holdsCheck(holds isl.Set) Check { return Check{Holds: holds} }

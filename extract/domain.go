@@ -164,7 +164,7 @@ func (m *modeler) walk(n *nest, l *level, nodes []*ir.Block, first *domain) (exi
 		case loop != nil:
 			out = m.walkLoop(n, loop)
 		case b == nodes[0]:
-			out = m.branch(m.addSite(&site{place: place{nest: n, domain: first, block: b}}))
+			out = m.branch(m.addSite(&site{nest: n, domain: first, block: b}))
 		case b == m.span.exit():
 			m.addSite(m.join(n, l, b))
 		default:
@@ -204,7 +204,7 @@ func (m *modeler) addSite(s *site) *site {
 
 // join makes the site of a block from its incoming edges.
 func (m *modeler) join(n *nest, l *level, b *ir.Block) *site {
-	s := &site{place: place{nest: n, block: b}, edges: m.pending[b]}
+	s := &site{nest: n, block: b, edges: m.pending[b]}
 	above := m.flow.node(l, m.flow.Idom(b))
 	if s.dominator = m.sites[above]; s.dominator.nest != n {
 		s.dominator = s.dominator.nest.entry.source

@@ -9,6 +9,7 @@ package extract
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/jscop/jscop/isl"
 	"github.com/jscop/jscop/jscop"
@@ -61,28 +62,29 @@ func (m *modeler) mergeEqualNodes() {
 		for _, slot := range n.operands() {
 			resolve(slot)
 		}
-		key := fmt.Sprint(n.opcode, n.text, n.flags, n.typ)
+		var key strings.Builder
+		key.WriteString(fmt.Sprint(n.opcode, n.text, n.flags, n.typ))
 		switch {
 		case n.opcode == jscop.OpLoad && n.cell.isSimple():
-			key += n.cell.array.name
+			key.WriteString(n.cell.array.name)
 			for _, s := range n.cell.parts[0].subs {
-				key += "," + s.low.String()
+				key.WriteString("," + s.low.String())
 			}
 		case n.origin != nil && n.origin.IsPure() && n.opcode != jscop.OpOpaque:
 			for _, arg := range n.args {
-				key += fmt.Sprint(" ", arg.id)
+				key.WriteString(fmt.Sprint(" ", arg.id))
 			}
 		default:
 			continue
 		}
 		const maxTries = 4
-		candidates := earlier[key][max(0, len(earlier[key])-maxTries):]
+		candidates := earlier[key.String()][max(0, len(earlier[key.String()])-maxTries):]
 		if i := slices.IndexFunc(candidates, func(e *node) bool {
 			return e.nest == n.nest && m.precedes(e.place, n.place) && (n.cell == nil || !m.clobbered(n.cell, e.place, n.place))
 		}); i >= 0 {
 			merged[n] = candidates[i]
 		} else {
-			earlier[key] = append(earlier[key], n)
+			earlier[key.String()] = append(earlier[key.String()], n)
 		}
 	}
 	for _, n := range live {

@@ -135,16 +135,16 @@ func (f Flags) Has(all Flags) bool { return f&all == all }
 
 // String spells the flags, with a space before each.
 func (f Flags) String() string {
-	text := ""
+	var text strings.Builder
 	for i, name := range flagNames {
 		if flag := Flags(1) << i; f.Has(flag) && (flag&Fast == 0 || !f.Has(Fast)) {
-			text += " " + name
+			text.WriteString(" " + name)
 		}
 	}
 	if f.Has(Fast) {
-		text += " fast"
+		text.WriteString(" fast")
 	}
-	return text
+	return text.String()
 }
 
 // Pred is the predicate of a comparison, as LLVM spells it. Those of fcmp ("olt", "une") have no

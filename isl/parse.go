@@ -483,9 +483,9 @@ func (p *parser) bind(name string, value Aff) {
 }
 
 func (p *parser) lookUp(name string) (Aff, bool) {
-	for i := len(p.scope) - 1; i >= 0; i-- {
-		if p.scope[i].name == name {
-			return p.scope[i].value, true
+	for _, v := range slices.Backward(p.scope) {
+		if v.name == name {
+			return v.value, true
 		}
 	}
 	return Aff{}, false

@@ -42,7 +42,7 @@ type guarded struct {
 	value fraction
 }
 
-func integral(a Aff) parsed { return parsed{fraction: fraction{numerator: a}} }
+func integral(a Aff) parsed { return parsed{numerator: a} }
 
 func conditionOf(f formula) parsed { return parsed{special: &special{kind: tokenTrue, condition: f}} }
 

@@ -228,14 +228,15 @@ func (w *writer) function(name string) string {
 			extents = append(extents, a.extentName(d), index{text: a.extent(d, w.largest()).String()}.grouped())
 		}
 	}
-	result := "0.0"
+	var result strings.Builder
+	result.WriteString("0.0")
 	for i, s := range w.scalars {
 		fmt.Fprintf(&b, "  %s %s = %d;\n", s.element.name, s.name, i+1)
 		if w.chance(50) {
-			result += " + " + s.name
+			result.WriteString(" + " + s.name)
 		}
 	}
-	fmt.Fprintf(&b, "%s  return %s;\n}\n", &w.body, result)
+	fmt.Fprintf(&b, "%s  return %s;\n}\n", &w.body, result.String())
 	return strings.NewReplacer(extents...).Replace(b.String())
 }
 

@@ -181,16 +181,16 @@ func (a *analysis) loop(inside []*nest.Statement, names []string, d int, outer [
 			l.Arrays = append(l.Arrays, e.Array)
 		}
 	}
-	for first := len(outer) - 1; first >= 0; first-- {
+	for first, o := range slices.Backward(outer) {
 		if slices.ContainsFunc(edges, func(e edge) bool {
 			return !e.Reduction && slices.ContainsFunc(append(slices.Clone(outer[first:]), d), func(member int) bool {
-				negative, _ := a.signs(e.within(outer[first]), member)
+				negative, _ := a.signs(e.within(o), member)
 				return negative
 			})
 		}) {
 			break
 		}
-		l.Permutable = slices.Insert(l.Permutable, 0, names[outer[first]])
+		l.Permutable = slices.Insert(l.Permutable, 0, names[o])
 	}
 	return l
 }

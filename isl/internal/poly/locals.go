@@ -138,8 +138,8 @@ func (e *Engine) dropUnusedLocals(c *Conj) {
 		}
 	}
 	width := first
-	for k := len(used) - 1; k >= 0; k-- {
-		if used[k] == 0 {
+	for k, u := range slices.Backward(used) {
+		if u == 0 {
 			c.defs.Delete(k)
 			continue
 		}
