@@ -40,6 +40,7 @@ type detector struct {
 	function *ir.Function
 	target   jscop.Target
 	flow     *flow
+	given    *GivenRegion // if the region at hand was chosen for us
 
 	users      map[ir.Value][]*ir.Instr
 	stems      map[string]bool

@@ -87,9 +87,14 @@ func (m *modeler) model() *Region {
 	m.findDomains()
 	m.lowerSpan()
 	m.shapeArrays()
-	m.mergeEqualNodes()
-	m.reloadStoredValues()
-	m.assignScalars()
+	if m.given == nil {
+		m.mergeEqualNodes()
+		m.reloadStoredValues()
+		m.shareStartValues()
+	}
+	if m.assignScalars(); m.given != nil {
+		m.keepWithinBlocks()
+	}
 	m.forward()
 	m.settleAssumptions()
 	return m.region()

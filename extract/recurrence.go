@@ -145,7 +145,7 @@ func (m *modeler) chooseIterator(n *nest) isl.Set {
 		if n.counter == nil {
 			n.counter = phi
 		}
-		if phi.Typ.IsPointer() || !by.Equal(poly.Const(1)) || step.needs != nil {
+		if m.given != nil || phi.Typ.IsPointer() || !by.Equal(poly.Const(1)) || step.needs != nil {
 			continue
 		}
 		start := m.prune(m.valueAt(phi.Incoming(entry.from.block), entry.from.block), entry.domain)

@@ -72,7 +72,6 @@ func writesOf(members []*node) []place {
 }
 
 func (m *modeler) assignScalars() {
-	m.shareStartValues()
 	uses := map[*node][]place{}
 	var phis []*node
 	for _, n := range m.liveNodes() {
@@ -108,7 +107,7 @@ func (m *modeler) assignScalars() {
 
 // share moves a value, and any that share its scalar, into another scalar, if they get along there.
 func (m *modeler) share(s *scalar, v *node, uses map[*node][]place) {
-	if v.free() || v.home == s || v.typ != s.typ || v.opcode != opPhi && m.sites[v.block].guarded() {
+	if m.given != nil || v.free() || v.home == s || v.typ != s.typ || v.opcode != opPhi && m.sites[v.block].guarded() {
 		return
 	}
 	joining := []*node{v}

@@ -48,7 +48,9 @@ func (m *modeler) region() *Region {
 		}
 		a.Scop.Statements = append(a.Scop.Statements, a.statement(n))
 	}
-	a.schedule(heads)
+	if a.schedule(heads); m.given != nil {
+		m.given.noteOrigins(heads)
+	}
 	for _, out := range m.liveOuts {
 		if out.store == nil {
 			a.LiveOuts = append(a.LiveOuts, LiveOut{Phi: out.value, Value: out.input})

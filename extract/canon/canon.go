@@ -48,6 +48,14 @@ func (c *Canonicalizer) Function(f *ir.Function) {
 	sortBlocks(f)
 }
 
+// KeepBlocks does only what SCoP detection cannot do without. Blocks, loads and stores all stay.
+func KeepBlocks(f *ir.Function) {
+	removeUnreachable(f)
+	expandExprs(f)
+	normalizeLoops(f)
+	sortBlocks(f)
+}
+
 // Clean tidies a function after code generation: it promotes stack slots, folds,
 // merges equal values, hoists invariant arithmetic out of loops, and removes what is dead.
 func Clean(f *ir.Function) {
