@@ -3,6 +3,7 @@ package ast
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,9 +14,9 @@ import (
 
 // Function returns C source, for GCC or clang, of a function that does what the Scop does.
 //
-// Its arguments are the Scop's parameters, then its inputs, then its arrays and the scalars that
-// outlive it, each in the order of the Scop. The function has no guard: a comment lists what the
-// caller must ensure.
+// If the Scop has a [jscop.Wrapper], the function can take the place of the original one.
+// Otherwise its arguments are the Scop's parameters, then its inputs, then its arrays and the
+// scalars that outlive it. It has no guard: a comment lists what the caller must ensure.
 func Function(sv *isl.Solver, scop *jscop.Scop, o Options) (text string, err error) {
 	if scop, err = jscop.LowerPacks(sv, scop); err != nil {
 		return "", err
@@ -24,7 +25,7 @@ func Function(sv *isl.Solver, scop *jscop.Scop, o Options) (text string, err err
 	if err != nil {
 		return "", err
 	}
-	f := &function{printer: newPrinter("long"), sv: sv, scop: scop, cells: map[*jscop.Access][]cellPiece{}}
+	f := &function{printer: newPrinter("long"), sv: sv, scop: scop, cells: map[*jscop.Access][]cellPiece{}, inputs: map[string]string{}}
 	f.call, f.locals = f.statement, f.privateArrays
 	err = sv.Try(0, func() { text = f.source(tree) })
 	return text, err
@@ -35,6 +36,7 @@ type function struct {
 	sv         *isl.Solver
 	scop       *jscop.Scop
 	cells      map[*jscop.Access][]cellPiece
+	inputs     map[string]string
 	prototypes []string
 }
 
@@ -47,20 +49,35 @@ var helpers = []struct{ use, definition string }{
 }
 
 func (f *function) source(tree *Tree) string {
+	wrapper, err := f.scop.Wrapper()
+	if err != nil {
+		f.sv.Fail(err)
+	}
+	var ops []*jscop.Op
 	for _, statement := range f.scop.Statements {
-		for _, op := range statement.Body {
-			if op.Opcode == jscop.OpCall {
-				f.names.taken[identifier(op.Text)] = true
-			}
+		ops = append(ops, statement.Body...)
+	}
+	if wrapper != nil {
+		ops = slices.Concat(ops, wrapper.Before, wrapper.After)
+	}
+	for _, op := range ops {
+		if op.Opcode == jscop.OpCall {
+			f.names.taken[identifier(op.Text)] = true
 		}
 	}
-	name := f.names.fresh(cmp.Or(f.scop.Function, "scop"))
+	outer := f.names.fresh(cmp.Or(f.scop.Function, "scop"))
+	header := "void " + outer
+	inner := f.names.fresh(outer + "_loops")
+	if wrapper != nil {
+		header = "static void " + inner
+	}
 	var arguments, first, last []string
 	for _, p := range f.scop.Context.Space().Params() {
 		arguments = append(arguments, "long "+f.names.of(parameter, p))
 	}
 	for _, in := range f.scop.Inputs {
-		arguments = append(arguments, declaration(f.cType(in.Type), f.names.of(input, in.Name)))
+		f.inputs[in.Name] = f.names.of(input, in.Name)
+		arguments = append(arguments, declaration(f.cType(in.Type), f.inputs[in.Name]))
 	}
 	for _, a := range f.scop.Arrays {
 		switch {
@@ -72,7 +89,11 @@ func (f *function) source(tree *Tree) string {
 			first, last = append(first, create...), append(last, release...)
 		}
 	}
-	f.block(fmt.Sprintf("void %s(%s) ", name, cmp.Or(strings.Join(arguments, ", "), "void")), first, tree.Root, last)
+	f.block(header+parameterList(arguments), first, tree.Root, last)
+	if wrapper != nil {
+		f.line("")
+		f.wrap(wrapper, outer, inner)
+	}
 
 	code, lines := f.text.String(), f.prototypes
 	for _, helper := range helpers {
@@ -84,6 +105,67 @@ func (f *function) source(tree *Tree) string {
 		lines = append(lines, "")
 	}
 	return strings.Join(slices.Concat(lines, f.contract(), []string{code}), "\n")
+}
+
+func parameterList(declarations []string) string {
+	return "(" + cmp.Or(strings.Join(declarations, ", "), "void") + ") "
+}
+
+// wrap prints the original function, with a call in place of its loops.
+func (f *function) wrap(w *jscop.Wrapper, name, loops string) {
+	b := &body{function: f, where: "the wrapper", values: map[*jscop.Op]expression{}, inputs: map[string]string{}}
+	var declarations []string
+	for _, argument := range w.Arguments {
+		space := input
+		if f.scop.Array(argument.Name) != nil {
+			space = array
+		} else if slices.Contains(f.scop.Context.Space().Params(), argument.Name) {
+			space = parameter
+		}
+		b.inputs[argument.Name] = f.names.of(space, argument.Name)
+		declarations = append(declarations, declaration(f.cType(argument.Type), b.inputs[argument.Name]))
+	}
+	bound, result := maps.Clone(b.inputs), "void"
+	run := func(ops []*jscop.Op) {
+		for _, op := range ops {
+			b.checkOperands(op)
+			switch op.Opcode {
+			case jscop.OpBind:
+				bound[op.Text] = b.values[op.Args[0]].text
+			case jscop.OpPoke:
+				b.lines = append(b.lines, fmt.Sprintf("AT(%s, %s) = %s;", f.cType(op.Type), b.values[op.Args[1]].text, b.values[op.Args[0]].text))
+			case jscop.OpReturn:
+				result, b.lines = f.cType(op.Type), append(b.lines, "return "+b.values[op.Args[0]].text+";")
+			case jscop.OpConst, jscop.OpInput:
+				b.values[op] = b.value(op)
+			default:
+				b.values[op] = b.keep(op.Type, b.value(op))
+			}
+		}
+	}
+	run(w.Before)
+	passed := f.scop.Context.Space().Params()
+	for _, in := range f.scop.Inputs {
+		passed = append(passed, in.Name)
+	}
+	for _, a := range f.scop.Arrays {
+		if a.Storage == jscop.Result {
+			b.inputs[a.Name] = f.names.of(array, a.Name)
+			bound[a.Name], b.lines = "&"+b.inputs[a.Name], append(b.lines, declaration(f.cType(a.Type), b.inputs[a.Name])+" = 0;")
+		}
+		if a.Storage == jscop.Result || a.Storage == jscop.Memory {
+			passed = append(passed, a.Name)
+		}
+	}
+	values := make([]string, len(passed))
+	for i, name := range passed {
+		if values[i] = bound[name]; values[i] == "" {
+			b.fail("it gives no value to %s", name)
+		}
+	}
+	b.lines = append(b.lines, fmt.Sprintf("%s(%s);", loops, strings.Join(values, ", ")))
+	run(w.After)
+	f.block(declaration(result, name)+parameterList(declarations), b.lines, nil, nil)
 }
 
 // contract returns the comment that says what the function relies on.
@@ -195,85 +277,3 @@ func iterationsByCell(sv *isl.Solver, call *Call, access jscop.Access, d int) is
 	return both.AsMap(isl.AnonymousTuple(cells+d), isl.AnonymousTuple(1))
 }
 
-// A cellPiece gives the subscripts of an access where a condition holds. Both speak of the iterators.
-type cellPiece struct {
-	where      [][]isl.Constraint
-	subscripts []isl.Aff
-}
-
-// piecesOf returns the pieces of an access. The last has no condition if it takes all the rest.
-func (f *function) piecesOf(s *jscop.Statement, access *jscop.Access) []cellPiece {
-	if pieces, ok := f.cells[access]; ok {
-		return pieces
-	}
-	sv := f.sv
-	functions, ok := jscop.Functions(sv, access.Relation, s.Domain)
-	if !ok {
-		sv.Fail(fmt.Errorf("statement %s: an access to %s does not name one cell", s.Name, access.Array()))
-	}
-	var pieces []cellPiece
-	rest := sv.IntersectParams(s.Domain, f.scop.Context)
-	for _, piece := range functions {
-		if sv.IsDisjoint(piece.Domain, rest) {
-			continue
-		}
-		cell := cellPiece{subscripts: piece.Outputs}
-		if !sv.IsSubset(rest, piece.Domain) {
-			cell.where = sv.Conjunctions(sv.Gist(piece.Domain, rest))
-		}
-		pieces, rest = append(pieces, cell), sv.Subtract(rest, piece.Domain)
-	}
-	f.cells[access] = pieces
-	return pieces
-}
-
-// cell returns the lvalue of a load or store, and the condition under which it has one, or "".
-func (b *body) cell(op *jscop.Op) (lvalue, exists string) {
-	access := &b.call.Statement.Accesses[op.Access]
-	a := b.scop.Array(access.Array())
-	name := b.names.of(array, a.Name)
-	byPointer := len(a.Sizes) == 0 && a.Storage.Visible()
-	if op.Offset != nil {
-		if len(a.Sizes) == 0 && !byPointer {
-			name = "&" + name
-		}
-		return fmt.Sprintf("AT(%s, (char *)%s + %s)", b.cType(op.Type), name, b.operand(op.Offset, multiplicative)), ""
-	}
-	pieces := b.piecesOf(b.call.Statement, access)
-	if len(pieces) == 0 {
-		return "", "0"
-	}
-	if pieces[len(pieces)-1].where != nil {
-		var all [][]isl.Constraint
-		for _, piece := range pieces {
-			all = append(all, piece.where...)
-		}
-		exists = b.holds(all)
-	}
-	if lvalue = name; byPointer {
-		lvalue = name + "[0]"
-	}
-	for i := range a.Sizes {
-		var subscript strings.Builder
-		for _, piece := range pieces[:len(pieces)-1] {
-			subscript.WriteString(fmt.Sprintf("%s ? %s : ", b.holds(piece.where), b.index(piece.subscripts[i])))
-		}
-		lvalue += "[" + subscript.String() + b.index(pieces[len(pieces)-1].subscripts[i]) + "]"
-	}
-	if op.Type != a.Type {
-		lvalue = fmt.Sprintf("AT(%s, &%s)", b.cType(op.Type), lvalue)
-	}
-	return lvalue, exists
-}
-
-// index prints an expression of the statement's iterators.
-func (b *body) index(a isl.Aff) string { return b.expression(a.SubstituteDims(b.call.Args)) }
-
-// holds prints a condition on the statement's iterators.
-func (b *body) holds(cond [][]isl.Constraint) string {
-	inLoops := make([][]isl.Constraint, len(cond))
-	for i, c := range cond {
-		inLoops[i] = conjunction(c).transform(func(a isl.Aff) isl.Aff { return a.SubstituteDims(b.call.Args) })
-	}
-	return b.condition(inLoops)
-}

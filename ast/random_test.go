@@ -17,6 +17,7 @@ import (
 var (
 	seeds     = flag.Int("seeds", 400, "how many random schedules to check")
 	firstSeed = flag.Int("first", 0, "the first seed")
+	size      = flag.String("size", "tiny", "the size at which kernels run")
 )
 
 // Every iterator of a random statement lies in this range, so that its instances can be listed without the solver.

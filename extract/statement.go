@@ -62,6 +62,7 @@ func (m *modeler) region() *Region {
 	a.planGuard()
 	a.alignParameters()
 	a.Scop.Location = a.lines()
+	a.Scop.SetWrapper(a.wrapper())
 	return a.Region
 }
 
