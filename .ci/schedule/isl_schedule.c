@@ -121,7 +121,6 @@ static isl_stat print_bands(isl_set *statement, void *user) {
 }
 
 int main(int argc, char **argv) {
-  alarm(20);
   struct isl_options *options = isl_options_new_with_defaults();
   isl_options_parse(options, argc, argv, ISL_ARG_ALL);
   isl_ctx *ctx = isl_ctx_alloc_with_options(&isl_options_args, options);
@@ -140,6 +139,10 @@ int main(int argc, char **argv) {
     s.order = isl_union_map_read_from_str(ctx, part());
   }
   isl_schedule *trees[2] = {isl_schedule_read_from_str(ctx, part())};
+  if (s.domain) c = constraints_of(&s);
+  printf("%s\n", is_valid(trees[0], c, s.context) ? "valid" : "invalid");
+  fflush(stdout);
+  alarm(10); /* libisl does not finish on every input */
   double best = 1e18;
   for (int run = 0; run < 3; run++) {
     double start = microseconds();
@@ -148,7 +151,7 @@ int main(int argc, char **argv) {
     double elapsed = microseconds() - start;
     if (elapsed < best) best = elapsed;
   }
-  printf("%s %.0f\n", is_valid(trees[0], c, s.context) ? "valid" : "invalid", best);
+  printf("%.0f\n", best);
   isl_union_set_foreach_set(isl_schedule_constraints_get_domain(c), print_bands, trees);
   return 0;
 }

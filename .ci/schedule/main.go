@@ -17,6 +17,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/jscop/jscop/isl"
@@ -44,7 +45,11 @@ func main() {
 			log.Fatalf("%s: %v", path, err)
 		}
 		own, other, faults := j.compare(flag.Arg(0))
-		ours, theirs, failed = ours+own, theirs+other, failed || faults != nil
+		if failed = failed || faults != nil; other == 0 && faults == nil {
+			fmt.Printf("%-32s %8.2f ms, libisl did not finish\n", filepath.Base(path), own.Seconds()*1e3)
+			continue
+		}
+		ours, theirs = ours+own, theirs+other
 		fmt.Printf("%-32s %8.2f ms, libisl %8.2f ms  %s\n", filepath.Base(path), own.Seconds()*1e3, other.Seconds()*1e3, strings.Join(faults, "; "))
 	}
 	fmt.Printf("total %.1f ms, libisl %.1f ms: %.1f times as fast\n", ours.Seconds()*1e3, theirs.Seconds()*1e3, float64(theirs)/float64(ours))
@@ -101,9 +106,9 @@ func (j job) compare(rival string) (ours, theirs time.Duration, faults []string)
 	var text string
 	for range 3 {
 		if err := isl.Solve(isl.Budget{Steps: 1e9}, func(sv *isl.Solver) error {
-			start := time.Now()
+			start := processorTime()
 			tree, err := j.solve(sv)
-			if ours = min(ours, time.Since(start)); err == nil {
+			if ours = min(ours, processorTime()-start); err == nil {
 				text = tree.Format(sv)
 			}
 			return err
@@ -114,7 +119,9 @@ func (j job) compare(rival string) (ours, theirs time.Duration, faults []string)
 	command := exec.Command(rival, j.options...)
 	command.Stdin, command.Stderr = strings.NewReader(strings.Join(append(j.parts, text, ""), "\x00")), os.Stderr
 	output, err := command.Output()
-	if err != nil {
+	if string(output) == "valid\n" {
+		return ours, 0, nil
+	} else if err != nil {
 		return ours, 0, []string{err.Error()}
 	}
 	answer := strings.NewReader(string(output))
@@ -135,4 +142,13 @@ func (j job) compare(rival string) (ours, theirs time.Duration, faults []string)
 			faults = append(faults, fmt.Sprintf("%s has depth %d, not %d", statement, depth[0], depth[1]))
 		}
 	}
+}
+
+// processorTime is what this process has used, its garbage collector included.
+func processorTime() time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		log.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

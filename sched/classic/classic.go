@@ -81,7 +81,7 @@ func FindBands(sv *isl.Solver, scop *jscop.Scop, options Options) (Bands, error)
 	problem, origins := problemOf(sv, scop, !options.ISL && options.Fuse != pluto.Min)
 	search := pluto.Options{Fuse: options.Fuse, Diamond: options.Diamond}
 	if options.ISL {
-		search.Objective, search.Coincide, search.Cluster = pluto.Distance, true, true
+		search.Objective, search.Cluster = pluto.Distance, true
 	}
 	root, err := pluto.Schedule(sv, problem, search)
 	whole := Bands{root, problem.Domains, origins}

@@ -31,7 +31,7 @@ var (
 // values. A comment that starts with "OPTIONS:" may give isl's command-line options for the
 // scheduler. Conditional validity is taken as validity, which is safe. Errors name the line.
 func ParseConstraints(text string) (*Constraints, error) {
-	c := &Constraints{Options: pluto.Options{Objective: pluto.Distance, Coincide: true, Cluster: true}}
+	c := &Constraints{Options: pluto.Options{Objective: pluto.Distance, Cluster: true}}
 	lineAt := func(offset int) int { return 1 + strings.Count(text[:offset], "\n") }
 	for _, match := range optionsLine.FindAllStringSubmatchIndex(text, -1) {
 		for option := range strings.FieldsSeq(text[match[2]:match[3]]) {

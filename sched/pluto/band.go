@@ -60,9 +60,6 @@ func (s *scheduler) shapes(g group, fusing bool) []shape {
 		}
 		return shapes
 	}
-	if s.options.Objective == Distance {
-		return []shape{general}
-	}
 	return []shape{plain, general}
 }
 
@@ -73,6 +70,7 @@ type search struct {
 	shapes           []shape
 	programs         []*program
 	fusing, parallel bool
+	needsAll         bool // the band is of no use if any statement is left behind
 	// shortened holds the edges whose distances count. A natural row leaves the loops of a
 	// component as they are, so it looks only at those between components.
 	shortened []*edge
@@ -90,32 +88,35 @@ func (s *scheduler) newSearch(g group, fusing, parallel bool) *search {
 	return search
 }
 
-// next returns a row that advances every statement that lacks some, or else at least those
-// that lack the most, or nil.
+// next returns a row that advances the statements that lack the most rows, and those others that
+// lack some and can advance, or nil.
 func (s *search) next(b *band, lacking []int) row {
 	most := slices.Max(lacking)
-	all, deepest := make([]basis, len(lacking)), make([]basis, len(lacking))
-	attempts := [][]basis{all}
+	// A cycle already holds its shallower statements in line. Forcing them ahead would spend their
+	// inner loops on the others' outer ones.
+	deepestOnly := s.options.Objective == Natural && !s.fusing
+	required := make([]basis, len(lacking))
 	for k, n := range lacking {
-		if n > 0 {
-			all[k] = b.free[k]
-		}
-		if n == most {
-			deepest[k] = b.free[k]
-		} else if n > 0 {
-			attempts = [][]basis{all, deepest}
+		if n == most || n > 0 && !deepestOnly {
+			required[k] = b.free[k]
 		}
 	}
-	if s.options.Objective == Natural && !s.fusing {
-		// A cycle already holds the shallower statements in line. Forcing them ahead would spend
-		// their inner loops on the others' outer ones.
-		attempts = [][]basis{deepest}
+	if r := s.program(0).advance(required); r != nil {
+		return r
 	}
-	for i := range s.shapes {
-		for _, required := range attempts {
-			if r := s.program(i).advance(required); r != nil {
-				return r
+	// To find that a statement is stuck is much cheaper than to fail to find the best row.
+	first := 1
+	if widest := len(s.shapes) - 1; s.shapes[widest].signed {
+		for k := range s.program(widest).stuck(required) {
+			if lacking[k] == most || s.needsAll {
+				return nil
 			}
+			required[k], first = nil, 0
+		}
+	}
+	for i := first; i < len(s.shapes); i++ {
+		if r := s.program(i).advance(required); r != nil {
+			return r
 		}
 	}
 	return nil
@@ -142,10 +143,10 @@ func (s *search) program(i int) *program {
 // has the wanted rank; nil wants every loop.
 func (s *scheduler) grow(g group, fusing bool, wanted []int) *band {
 	b := newBand(g)
-	if s.options.Feautrier && slices.ContainsFunc(g.edges, func(e *edge) bool { return e.role&Validity != 0 }) {
+	if s.mustCarry(g) {
 		return b
 	}
-	search := s.newSearch(g, fusing, s.options.Coincide || s.options.OuterCoincidence)
+	search := s.newSearch(g, fusing, s.options.Objective == Distance || s.options.OuterCoincidence)
 	for {
 		lacking := make([]int, len(g.statements))
 		for k := range lacking {
@@ -156,6 +157,7 @@ func (s *scheduler) grow(g group, fusing bool, wanted []int) *band {
 		if slices.Max(lacking) <= 0 {
 			break
 		}
+		search.needsAll = wanted != nil && !search.parallel
 		if r := search.next(b, lacking); r != nil {
 			s.extend(b, r)
 		} else if search.parallel && (len(b.rows) > 0 || !s.options.OuterCoincidence) {
@@ -164,10 +166,14 @@ func (s *scheduler) grow(g group, fusing bool, wanted []int) *band {
 			break
 		}
 	}
-	if s.options.Objective == Natural && !s.options.Coincide && !s.options.OuterCoincidence {
+	if s.options.Objective == Natural && !s.options.OuterCoincidence {
 		s.restoreLoopOrder(b)
 	}
 	return b
+}
+
+func (s *scheduler) mustCarry(g group) bool {
+	return s.options.Feautrier && slices.ContainsFunc(g.edges, func(e *edge) bool { return e.role&Validity != 0 })
 }
 
 // restoreLoopOrder sorts the rows by the innermost iterator that they use in the deepest statement.

@@ -18,6 +18,9 @@ func (s *scheduler) cluster(g group) (clusters []*band, reasons []string) {
 	if len(g.statements) == 0 {
 		return nil, nil
 	}
+	if s.mustCarry(g) && len(g.statements) > 1 && len(g.statements) <= manyStatements {
+		return []*band{newBand(g)}, nil
+	}
 	components, links := g.components()
 	if len(components) > 1 && s.options.Fuse == Max {
 		if b := s.grow(g, true, nil); len(b.rows) > 0 {

@@ -75,7 +75,7 @@ const (
 	// Natural prefers the program's own loops, in their order. It skews, reverses or shifts by a
 	// parameter only to deepen a band.
 	Natural Objective = iota
-	// Distance prefers short dependence distances, and so outer parallelism, at any skew.
+	// Distance takes parallel rows first, at any skew, and then those with the shortest distances.
 	Distance
 )
 
@@ -88,8 +88,6 @@ type Options struct {
 	// Diamond looks for Node.Diamond.
 	Diamond bool
 
-	// Coincide takes parallel rows before any others.
-	Coincide bool
 	// OuterCoincidence allows only bands that start with a parallel row. Elsewhere, a single
 	// row carries as many dependences as it can.
 	OuterCoincidence bool

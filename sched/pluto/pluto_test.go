@@ -98,7 +98,7 @@ func TestBands(t *testing.T) {
 		{"floyd", floyd, pluto.Options{}, "[k] {[i, j] {S}}"},
 		{"reversal", `S[i] : 0 <= i < n | [0, i] | A[i] = A[i - 1]
 			T[i] : 0 <= i < n | [1, i] | B[i] = A[n - i]`, pluto.Options{Objective: pluto.Distance, Cluster: true}, "[i|n-i] {S; T}"},
-		{"negative row", `S[i, j] : 0 <= i, j < n | [i, j] | A[i, j] = A[i - 1, j - 1]`, pluto.Options{Objective: pluto.Distance}, "[j-i*, i] {S}"},
+		{"negative row", `S[i, j] : 0 <= i, j < n | [i, j] | A[i, j] = A[i - 1, j - 1]`, pluto.Options{Objective: pluto.Distance}, "[i-j*, i] {S}"},
 		{"natural rows", `S[i, j] : 0 <= i, j < n | [i, j] | A[i, j] = A[i - 1, j - 1]`, pluto.Options{}, "[i, j] {S}"},
 		{"no flattening", `S[i, j] : 0 <= i, j < 10 | [i, j] | A[0] = A[0]`, pluto.Options{}, "[i] {[j] {S}}"},
 		{"feautrier", seidel, pluto.Options{Feautrier: true}, "[4t+2i+j] {[t*, i*] {S}}"},

@@ -16,6 +16,7 @@ package pluto
 
 import (
 	"encoding/binary"
+	"iter"
 	"slices"
 
 	"github.com/jscop/jscop/isl"
@@ -333,26 +334,61 @@ func (p *program) advance(required []basis) row {
 		if behind < 0 {
 			return r
 		}
-		values = p.branch(behind, required[behind])
+		values = p.branch(behind, required[behind], values)
 	}
 	return nil
 }
 
-// branch commits statement k to the best way of crossing its basis, and returns the new solution.
-func (p *program) branch(k int, directions basis) (best []int64) {
-	var choice []int64
-	mark := p.Mark()
-	for _, direction := range directions {
-		for _, sign := range []int64{1, -1} {
+// crossings returns the constraints of which a row that crosses statement k's basis meets one.
+func (p *program) crossings(k int, directions basis) (constraints [][]int64) {
+	for _, sign := range []int64{1, -1} {
+		for _, direction := range directions {
 			crossing := p.blank()
 			crossing[0] = -1
 			p.add(crossing, sign, k, 1+len(p.scheduler.params), direction)
-			p.AddInequality(crossing)
-			if values := p.solve(); values != nil && (best == nil || slices.Compare(values, best) < 0) {
-				best, choice = values, crossing
-			}
-			p.Rollback(mark)
+			constraints = append(constraints, crossing)
 		}
+	}
+	return constraints
+}
+
+// stuck yields the statements whose basis no valid row crosses.
+func (p *program) stuck(required []basis) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		var found []row
+		mark := p.Mark()
+		for k, directions := range required {
+			if len(directions) == 0 || slices.ContainsFunc(found, func(r row) bool { return directions.crossedBy(p.scheduler.linear(r[k])) }) {
+				continue
+			}
+			if !slices.ContainsFunc(p.crossings(k, directions), func(crossing []int64) bool {
+				defer p.Rollback(mark)
+				p.AddInequality(crossing)
+				values, _, ok := p.RationalLexMin()
+				if ok {
+					found = append(found, p.rowOf(slices.Insert(values, 0, 0)))
+				}
+				return ok
+			}) && !yield(k) {
+				return
+			}
+		}
+	}
+}
+
+// branch commits statement k to the best way of crossing its basis, and returns the new solution.
+func (p *program) branch(k int, directions basis, bound []int64) (best []int64) {
+	const decisive = 4 // a way that loses nothing in the columns before this one is good enough
+	var choice []int64
+	mark := p.Mark()
+	for _, crossing := range p.crossings(k, directions) {
+		p.AddInequality(crossing)
+		if values := p.solve(); values != nil && (best == nil || slices.Compare(values, best) < 0) {
+			if best, choice = values, crossing; slices.Equal(values[:decisive], bound[:decisive]) {
+				return values
+			}
+		}
+		p.Rollback(mark)
 	}
 	if best != nil {
 		p.AddInequality(choice)
