@@ -6,12 +6,10 @@ linters:
     - bidichk
     - copyloopvar
     - durationcheck
-    - errname
     - errorlint
     - exptostd
     - gocheckcompilerdirectives
     - gocritic
-    - intrange
     - mirror
     - misspell
     - modernize
@@ -28,6 +26,8 @@ linters:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
     gocritic:
       disabled-checks: [ifElseChain, appendAssign, captLocal]
+    staticcheck:
+      checks: [all, -ST1000, -ST1003, -QF1001]
     nolintlint:
       require-explanation: true
       require-specific: true

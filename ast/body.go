@@ -347,4 +347,3 @@ func (b *body) compareFloats(op *jscop.Op, x, y expression) expression {
 	}
 	return b.unsupported(op)
 }
-

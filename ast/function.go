@@ -276,4 +276,3 @@ func iterationsByCell(sv *isl.Solver, call *Call, access jscop.Access, d int) is
 	both := sv.Range(sv.FlatRangeProduct(access.Relation, schedule))
 	return both.AsMap(isl.AnonymousTuple(cells+d), isl.AnonymousTuple(1))
 }
-

@@ -43,8 +43,8 @@ type generator struct {
 	facts            // what the context and the enclosing code guarantee
 	context      int // how many of the facts are the context
 	style        Style
-	dims         int // of the time
-	spare        int // a dimension that no item has
+	dims         int  // of the time
+	spare        int  // a dimension that no item has
 	separates    bool // some loop may be separated
 	recordsTimes bool
 }

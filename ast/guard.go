@@ -132,7 +132,7 @@ func (g *generator) either(guards []conjunction, node Node) graft {
 	for i := range guards {
 		shadows[i] = guards[i : i+1]
 	}
-	common := g.gist(conjunction(nil).and(g.shared(conjunction(slices.Concat(guards...)).inequalities(), shadows)...).simplestFirst())
+	common := g.gist(conjunction(nil).and(g.shared(slices.Concat(guards...).inequalities(), shadows)...).simplestFirst())
 	defer g.forget(g.assume(common))
 	if len(g.subtractAll(nil, guards)) == 0 {
 		return graft{common, node}

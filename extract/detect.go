@@ -57,8 +57,8 @@ type found struct {
 	span
 }
 
-// Function finds the SCoPs in a canonical copy of f, which is a function of m.
-func Function(m *ir.Module, f *ir.Function, o Options) *Result {
+// Function finds the SCoPs in a canonical copy of f.
+func Function(f *ir.Function, o Options) *Result {
 	f, _ = f.Clone()
 	cmp.Or(o.Canonicalizer, new(canon.Canonicalizer)).Function(f)
 	return Canonical(f, o)

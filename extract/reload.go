@@ -63,7 +63,7 @@ func (m *modeler) mergeEqualNodes() {
 			resolve(slot)
 		}
 		var key strings.Builder
-		key.WriteString(fmt.Sprint(n.opcode, n.text, n.flags, n.typ))
+		fmt.Fprint(&key, n.opcode, n.text, n.flags, n.typ)
 		switch {
 		case n.opcode == jscop.OpLoad && n.cell.isSimple():
 			key.WriteString(n.cell.array.name)
@@ -72,7 +72,7 @@ func (m *modeler) mergeEqualNodes() {
 			}
 		case n.origin != nil && n.origin.IsPure() && n.opcode != jscop.OpOpaque:
 			for _, arg := range n.args {
-				key.WriteString(fmt.Sprint(" ", arg.id))
+				fmt.Fprint(&key, " ", arg.id)
 			}
 		default:
 			continue

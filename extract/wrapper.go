@@ -32,7 +32,7 @@ func (a *assembler) wrapper() *jscop.Wrapper {
 	result := &jscop.Wrapper{}
 	bindings := w.bindings()
 	for _, p := range a.function.Params {
-		name := ""
+		var name string
 		if i := slices.IndexFunc(bindings, func(b binding) bool { return b.plain == ir.Value(p) }); i >= 0 {
 			name = bindings[i].name
 			bindings = slices.Delete(bindings, i, i+1)

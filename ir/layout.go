@@ -40,7 +40,7 @@ func parseLayout(text string) *Layout {
 			space, _ := strconv.Atoi(strings.TrimLeft(name, "pue"))
 			l.pointers[space] = max(8, number(1))
 			l.aligns["p"+strconv.Itoa(space)] = max(1, int64(number(2))/8)
-		case len(parts) >= 2 && name != "" && strings.Contains("ifva", name[:1]):
+		case len(parts) >= 2 && name != "" && strings.ContainsAny(name[:1], "ifva"):
 			l.aligns[name] = max(1, int64(number(1))/8)
 		}
 	}

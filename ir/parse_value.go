@@ -74,7 +74,7 @@ func (p *parser) constant(t *Type) Value {
 	case word.text == "true" || word.text == "false":
 		return Bool(word.text == "true")
 	case word.text == "asm":
-		for p.next().text != "," {
+		for p.next().text != "," { //nolint:revive // the condition does the skipping
 		}
 		p.take(tokString, "the constraints")
 		return Const{Kind: ConstAsm, typ: t, text: p.since(start)}

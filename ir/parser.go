@@ -6,6 +6,7 @@ package ir
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -195,7 +196,7 @@ func (p *parser) attrs(stop func() bool) Attrs {
 		case t.kind == tokHash:
 			group := p.m.group(p.next())
 			if attrs == nil {
-				attrs = group[:len(group):len(group)]
+				attrs = slices.Clip(group)
 			} else {
 				attrs = append(attrs, group...)
 			}

@@ -83,7 +83,7 @@ func (op *Op) Original() *Op { return cmp.Or(op.copyOf, op) }
 
 // Operands returns everything that the operation uses: Args, Offset and When.
 func (op *Op) Operands() []*Op {
-	operands := op.Args[:len(op.Args):len(op.Args)]
+	operands := slices.Clip(op.Args)
 	for _, extra := range []*Op{op.Offset, op.When} {
 		if extra != nil {
 			operands = append(operands, extra)

@@ -105,7 +105,7 @@ type instanceEntry struct {
 // number is an integer of any size in JSON.
 type number struct{ isl.Int }
 
-func (n number) MarshalJSON() ([]byte, error) { return []byte(n.String()), nil }
+func (n number) MarshalJSON() ([]byte, error) { return []byte(n.String()), nil } //nolint:unparam // json.Marshaler has an error
 
 func numbers(values []isl.Int) []number {
 	list := make([]number, len(values))

@@ -120,7 +120,7 @@ func (b *Build) plan(ctx context.Context, dir string) (plan, error) {
 
 func (b *Build) wants(j job) bool { return j.generatesCode() && (b.Inspect || optimizing(j)) }
 
-func optimizing(j job) bool { return strings.Contains("123", j.level()) }
+func optimizing(j job) bool { return strings.ContainsAny(j.level(), "123") }
 
 // runJobs goes on after a failure, as the driver does, with the jobs that do not need the lost file.
 func (b *Build) runJobs(ctx context.Context, jobs []job, dir string, verbose bool) (int, error) {

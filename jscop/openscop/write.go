@@ -219,4 +219,6 @@ func (w *writer) function(s *jscop.Statement, m isl.Map) (rows [][]isl.Int, ok b
 	return nil, false
 }
 
-func hasFloor(a isl.Aff) bool { return a.Mentions(func(v isl.Var) bool { return v.Kind == isl.KindFloor }) }
+func hasFloor(a isl.Aff) bool {
+	return a.Mentions(func(v isl.Var) bool { return v.Kind == isl.KindFloor })
+}

@@ -7,6 +7,7 @@ package classic
 // tile numbers carries all that either does, so the tiles with one sum, a wavefront, can run together.
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -309,7 +310,7 @@ func (t *tiler) dropWrongMarks() {
 		if len(faults) == 0 {
 			return
 		}
-		fault, ok := faults[0].(*sched.Fault)
+		fault, ok := errors.AsType[*sched.Fault](faults[0])
 		if !ok || fault.Key != sched.MarksKey {
 			return
 		}
