@@ -58,7 +58,8 @@ func (j *judge) reversedConflicts(array string, moved []bool) iter.Seq[reversal]
 		}
 		sites := j.distinctSites(array)
 		for a, b := range conflicts(sites, true) {
-			if !moved[a.statement] && !moved[b.statement] {
+			if !moved[a.statement] && !moved[b.statement] ||
+				j.referenceOrder(array).plainlyBefore(b, a) || j.current.plainlyBefore(a, b) {
 				continue
 			}
 			source, sink := sideBySide(a, b)

@@ -30,6 +30,9 @@ func (j *judge) checkMarks() {
 			}
 			inside = filter(j.distinctSites(array), func(s *site) bool { return loop.instances[s.statement] != nil })
 			for a, b := range conflicts(inside, false) {
+				if j.current.time(a.statement).plainlyDiffers(j.current.time(b.statement), 1+loop.dimension) {
+					continue
+				}
 				if j.checkCarried(loop, kindOf(a.writes, b.writes), a, b, j.meetings(a, b)); j.hasEnough() {
 					return
 				}

@@ -96,6 +96,11 @@ func (o *order) time(statement int) *function {
 	return f
 }
 
+// plainlyBefore reports whether the positions of two sites' statements put all of a before all of b.
+func (o *order) plainlyBefore(a, b *site) bool {
+	return o.time(a.statement).plainlyLess(o.time(b.statement))
+}
+
 // An instance is an access whose iterators start at some dimension of a system.
 type instance struct {
 	*site

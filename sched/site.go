@@ -3,6 +3,7 @@ package sched
 import (
 	"fmt"
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/jscop/jscop/isl"
@@ -186,13 +187,14 @@ func (m *model) systemsOf(set isl.Set, further int) iter.Seq[system] {
 	}
 }
 
-// conflicts yields each pair of sites of which one writes, once in each order. Updates with the
-// same operator are left out if they may commute.
+// conflicts yields each pair of sites that may meet and of which one writes, once in each order.
+// Updates with the same operator are left out if they may commute.
 func conflicts(sites []*site, commute bool) iter.Seq2[*site, *site] {
 	return func(yield func(a, b *site) bool) {
 		for _, a := range sites {
 			for _, b := range sites {
-				if (a.writes || b.writes) && (!commute || !a.isUpdate() || a.operator != b.operator) && !yield(a, b) {
+				if (a.writes || b.writes) && (!commute || !a.isUpdate() || a.operator != b.operator) &&
+					!a.cell.plainlyDiffers(b.cell, math.MaxInt) && !yield(a, b) {
 					return
 				}
 			}

@@ -11,6 +11,7 @@ package sched
 
 import (
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/jscop/jscop/isl"
@@ -190,6 +191,48 @@ type part struct {
 type function struct {
 	parts   []part
 	shifted map[int][]part
+	fixed   []int64 // see function.constants
+}
+
+// varying stands among a function's constants for a value that is not one.
+const varying = math.MinInt64
+
+// constants returns each value that is the same number in every instance. A long SCoP has too
+// many pairs of accesses to build a system for each, and these settle most of them.
+func (f *function) constants() []int64 {
+	if f.fixed != nil || len(f.parts) == 0 {
+		return f.fixed
+	}
+	f.fixed = slices.Repeat([]int64{varying}, len(f.parts[0].values))
+	for d, value := range f.parts[0].values {
+		n, fits := value.Constant().Int64()
+		if fits && value.IsConstant() && !slices.ContainsFunc(f.parts, func(p part) bool { return !p.values[d].Equal(value) }) {
+			f.fixed[d] = n
+		}
+	}
+	return f.fixed
+}
+
+// plainlyDiffers reports whether one of the first n values is one constant in f and another in g.
+func (f *function) plainlyDiffers(g *function, n int) bool {
+	a, b := f.constants(), g.constants()
+	for d := range min(n, len(a), len(b)) {
+		if a[d] != b[d] && a[d] != varying && b[d] != varying {
+			return true
+		}
+	}
+	return false
+}
+
+// plainlyLess reports whether leading constants put all of f's values before all of g's.
+func (f *function) plainlyLess(g *function) bool {
+	a, b := f.constants(), g.constants()
+	for d := range min(len(a), len(b)) {
+		if a[d] == varying || a[d] != b[d] {
+			return a[d] != varying && a[d] < b[d]
+		}
+	}
+	return false
 }
 
 // at returns the parts for an instance whose iterators start at the given dimension.
