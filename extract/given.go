@@ -47,6 +47,9 @@ type BoundsError struct {
 
 func (e *BoundsError) Error() string { return e.Err.Error() }
 
+// ErrNoBlock is in the Err of a [BoundsError] for bounds that name a block which the function lacks.
+var ErrNoBlock = errors.New("has no block")
+
 // Given describes the disjoint regions with the given bounds in f, which it changes, and which
 // must not have been canonicalized. The error is a [*BoundsError].
 func Given(f *ir.Function, bounds []Bounds, o Options) ([]*GivenRegion, error) {
@@ -105,9 +108,9 @@ func markEnds(f *ir.Function, bounds []Bounds, names map[*ir.Block]string) ([]en
 		first, after := find(b.Entry), find(b.Exit)
 		switch {
 		case first == nil:
-			return nil, &BoundsError{i, fmt.Errorf("%s has no block %%%s", f.Name, b.Entry)}
+			return nil, &BoundsError{i, fmt.Errorf("%s %w %%%s", f.Name, ErrNoBlock, b.Entry)}
 		case after == nil:
-			return nil, &BoundsError{i, fmt.Errorf("%s has no block %%%s", f.Name, b.Exit)}
+			return nil, &BoundsError{i, fmt.Errorf("%s %w %%%s", f.Name, ErrNoBlock, b.Exit)}
 		}
 		inside := reachable(first, after)
 		leaving := predecessors(after, func(pred *ir.Block) bool { return inside[pred] })

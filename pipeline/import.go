@@ -21,7 +21,11 @@ func (e *IllegalError) Error() string { return e.Err.Error() }
 func (e *IllegalError) Unwrap() error { return e.Err }
 
 func (j *job) importFile(p *part) error {
-	for _, f := range j.imports[fileOf(j.global.Name, p.Model.Name, j.Postfix)] {
+	candidates := j.imports[fileOf(j.global.Name, p.Model.Name, j.Postfix)]
+	if p.polly != nil {
+		candidates = []File{{Path: p.polly.Path, Data: p.polly.Data}}
+	}
+	for _, f := range candidates {
 		file, err := jscop.Parse(f.Path, f.Data)
 		if err == nil && f.Shared && !concerns(file.Scop, p.Model, j.module.SourceFile) {
 			continue
@@ -29,13 +33,22 @@ func (j *job) importFile(p *part) error {
 		if j.taken = append(j.taken, f.Path); err != nil {
 			return inputError{err}
 		}
-		p.Imported, p.file, p.Summary = f.Path, file, "applied "+f.Path
-		for _, warning := range file.Warnings {
-			p.Warnings = append(p.Warnings, warning.Error())
-		}
-		return isl.Solve(judgeBudget, func(sv *isl.Solver) error { return j.accept(sv, p) })
+		p.Imported, p.Summary = f.Path, "applied "+f.Path
+		p.warn(file.Warnings)
+		return isl.Solve(judgeBudget, func(sv *isl.Solver) error {
+			if p.polly != nil {
+				return j.acceptPollys(sv, p, file)
+			}
+			return j.accept(sv, p, file)
+		})
 	}
 	return nil
+}
+
+func (p *part) warn(warnings []*jscop.Diagnostic) {
+	for _, warning := range warnings {
+		p.Warnings = append(p.Warnings, warning.Error())
+	}
 }
 
 // concerns reports whether a file is about this SCoP, and not about a namesake in another source file.
@@ -44,22 +57,28 @@ func concerns(file, model *jscop.Scop, source string) bool {
 		strings.HasPrefix(filepath.Base(file.Location), filepath.Base(source)+":")
 }
 
-// accept checks the SCoP's file against the model, and has it judged.
-func (j *job) accept(sv *isl.Solver, p *part) error {
-	merged, err := p.file.Over(sv, p.Model)
+// accept checks a file against the SCoP's model, and has it judged.
+func (j *job) accept(sv *isl.Solver, p *part, file *jscop.File) error {
+	merged, err := file.Over(sv, p.Model)
 	if err != nil {
 		return inputError{err}
 	}
+	p.file = file
+	return j.admit(sv, p, merged, func() error { return transform.Judge(sv, file, merged) })
+}
+
+// admit makes an edited model the one to generate code from, if judge has no objection.
+func (j *job) admit(sv *isl.Solver, p *part, edited *jscop.Scop, judge func() error) error {
 	if j.annotated(j.global, annotationSerial) {
-		merged.Marks = slices.DeleteFunc(merged.Marks, func(m jscop.Mark) bool { return m.Kind == jscop.Parallel })
+		edited.Marks = slices.DeleteFunc(edited.Marks, func(m jscop.Mark) bool { return m.Kind == jscop.Parallel })
 	}
-	if sv.IsEmpty(sv.Intersect(merged.Generate, merged.Context)) {
+	if sv.IsEmpty(sv.Intersect(edited.Generate, edited.Context)) {
 		p.Summary = "kept, as " + p.Imported + " says"
 		return nil
 	}
-	err = transform.Judge(sv, p.file, merged)
+	err := judge()
 	if illegal, ok := errors.AsType[*transform.IllegalError](err); ok {
-		if !j.Unchecked || slices.ContainsFunc(illegal.Faults, isMalformed) {
+		if !j.Unchecked || slices.ContainsFunc(illegal.Faults, sched.IsMalformed) {
 			var objections []error
 			for _, objection := range illegal.Report(p.Imported) {
 				objections = append(objections, &IllegalError{objection})
@@ -72,12 +91,6 @@ func (j *job) accept(sv *isl.Solver, p *part) error {
 	} else if err != nil {
 		return err
 	}
-	p.judged = merged
+	p.judged = edited
 	return nil
-}
-
-// isMalformed tells a fault from which no code can be generated from one that only changes results.
-func isMalformed(err error) bool {
-	fault, ok := errors.AsType[*sched.Fault](err)
-	return ok && (fault.Key == sched.ScheduleKey || fault.Key == sched.MarksKey)
 }

@@ -92,6 +92,7 @@ type job struct {
 type part struct {
 	*Scop
 	region *extract.Region
+	polly  *pollyPart // nil unless a file of Polly's is about the region
 	// exported is the model as a file, and file the decisions so far, as read from one.
 	// Going through the text is what makes Optimize equal its three steps.
 	exported []byte
@@ -222,7 +223,9 @@ func (j *job) canonicalize() (err error) {
 		j.report.Skipped = err.Error()
 		return errSkip
 	}
-	j.canonicalizer.Function(j.function)
+	if files, _ := j.pollyFiles(); files == nil {
+		j.canonicalizer.Function(j.function)
+	}
 	return nil
 }
 
@@ -239,6 +242,9 @@ func (r *run) inspecting() bool {
 }
 
 func (j *job) detect() error {
+	if files, bounds := j.pollyFiles(); files != nil {
+		return j.detectGiven(files, bounds)
+	}
 	found := extract.Canonical(j.function, j.Extract)
 	j.report.Rejections = found.Rejections
 	for _, loop := range ir.NewCFG(j.function).Loops() {

@@ -202,7 +202,7 @@ func TestCheck(t *testing.T) {
 		want         string // the place and the text of the first error
 	}{
 		{"interchange", stencil, func(e editor) { e.schedule("[j, i]") },
-			"S schedule 0: S[0, 1] must run before S[1, 0]: flow dependence on A[0, 1], when n = 2\n" +
+			`statement S, key "schedule": ` + "S[0, 1] must run before S[1, 0]: flow dependence on A[0, 1], when n = 2\n" +
 				"  S[0, 1] ran at time [0, 1], and now runs at [1, 0]\n" +
 				"  S[1, 0] ran at time [1, 0], and now runs at [0, 1]\n" +
 				"  dimension 0 (loop c0) of the schedule reverses them"},
@@ -210,20 +210,20 @@ func TestCheck(t *testing.T) {
 		{"ties", stencil, func(e editor) { e.schedule("[0]") }, ""},
 		{"narrow context", stencil, func(e editor) { e.schedule("[j, i]"); e.Context = isl.MustParseSet("[n] -> { : n <= 1 }") }, ""},
 		{"large context", stencil, func(e editor) { e.schedule("[j, i]"); e.Context = isl.MustParseSet("[n] -> { : n >= 4000000000 }") }, "when n = 4000000000"},
-		{"partial schedule", stencil, func(e editor) { e.schedule("[i, j] : j < 3") }, "S schedule 0: the schedule gives S[0, 3] no time, when n = 4"},
+		{"partial schedule", stencil, func(e editor) { e.schedule("[i, j] : j < 3") }, `"schedule": the schedule gives S[0, 3] no time, when n = 4`},
 		{"two times", stencil, func(e editor) { e.schedule("[i, j] : j <= 1; [i, j + 1] : j >= 1") }, "gives S[0, 1] more than one time, when n = 2"},
 		{"parallel outer loop", stencil, func(e editor) { e.mark(jscop.Parallel, "c0") }, "dimension 0 (loop c0) carries the dependence, so it cannot be parallel"},
 		{"vector inner loop", stencil, func(e editor) { e.mark(jscop.Vector, "c1") }, ""},
-		{"unknown loop", stencil, func(e editor) { e.mark(jscop.Vector, "c1"); e.Marks[0].Loop = "x" }, ` marks 0: S is in no loop named "x"`},
+		{"unknown loop", stencil, func(e editor) { e.mark(jscop.Vector, "c1"); e.Marks[0].Loop = "x" }, `mark 0: S is in no loop named "x"`},
 
 		{"private scalar", product, func(e editor) { e.schedule("[j, i, 0]", "[j, i, 1, k]", "[j, i, 2]"); e.mark(jscop.Vector, "c1") }, ""},
 		{"shared scalar", product, func(e editor) { e.schedule("[i, 0, j]", "[i, 1, k, j]", "[i, 2, j]") }, "dependence on s[]"},
 		{"carried scalar", product, func(e editor) { e.mark(jscop.Parallel, "c3") }, "flow dependence on s[]"},
 		{"mapped scalar", product, func(e editor) { inPlace(e); e.schedule("[i, 0, j]", "[i, 1, k, j]", "[i, 2, j]") }, ""},
 		{"dead self-copy", product, func(e editor) { inPlace(e); e.Dead = isl.MustParseUnionSet("{ W[i, j] }") }, ""},
-		{"needed copy", product, func(e editor) { e.Dead = isl.MustParseUnionSet("{ W[1, j] }") }, " dead 0: W[1, 0] is not dead: afterwards C[1, 0] holds"},
+		{"needed copy", product, func(e editor) { e.Dead = isl.MustParseUnionSet("{ W[1, j] }") }, `key "dead": W[1, 0] is not dead: afterwards C[1, 0] holds`},
 		{"lost read", product, func(e editor) { e.access("U", 1, "A[k, i]") },
-			"U accesses 1: U[0, 0, 1] reads A[1, 0], which holds the value that A[1, 0] had on entry instead of the value that A[0, 1] had on entry, when n = 2"},
+			`statement U, access 1, key "relation": ` + "U[0, 0, 1] reads A[1, 0], which holds the value that A[1, 0] had on entry instead of the value that A[0, 1] had on entry, when n = 2"},
 		{"partial read", product, func(e editor) { e.access("U", 1, "A[i, k] : k > 0") }, "the read names no cell for U[0, 0, 0]"},
 		{"partial write", `S[i] : 0 <= i < n | [i] | A[0] = B[i]`, func(e editor) { e.access("S", 1, "A[0] : i = n - 1") }, ""},
 		{"lost write", `S[i] : 0 <= i < n | [i] | A[0] = B[i]`, func(e editor) { e.access("S", 1, "A[0] : i = 0") }, "afterwards A[0] holds the value that S[0] wrote instead"},
@@ -235,7 +235,7 @@ func TestCheck(t *testing.T) {
 		{"copy of each row", transposed, transpose("K[a, b] : 0 <= a, b < n | [1, a, -1, b] | T[a, b] := A[b, a]"), ""},
 		{"late copy", transposed, transpose("K[a, b] : 0 <= a, b < n | [2, a, b] | T[a, b] := A[b, a]"), "K[0, 0] must run before S[0, 0]: flow dependence on T[0, 0]"},
 		{"partial copy", transposed, transpose("K[a, b] : 0 <= b < a < n | [0, a, b] | T[a, b] := A[b, a]"), "S[0, 0] reads T[0, 0], which holds an undefined value"},
-		{"copy past the end", transposed, transpose("K[a, b] : 0 <= a <= n and 0 <= b < n | [0, a, b] | T[a, b] := A[b, a]"), "K accesses 0: K[1, 0] reads A[0, 1], which may not exist"},
+		{"copy past the end", transposed, transpose("K[a, b] : 0 <= a <= n and 0 <= b < n | [0, a, b] | T[a, b] := A[b, a]"), `K, access 0, key "relation": K[1, 0] reads A[0, 1], which may not exist`},
 		{"added computation", transposed, transpose("K[a, b] : 0 <= a, b < n | [0, a, b] | T[a, b] = A[b, a] A[a, b]"), "it must be a copy"},
 
 		{"reversed sum", `S[i] : 0 <= i < n | [i] | A[0] += B[i]`, func(e editor) { e.schedule("[-i]") }, ""},
@@ -250,8 +250,7 @@ func TestCheck(t *testing.T) {
 			schedtest.Solve(t, func(sv *isl.Solver) {
 				got := ""
 				if faults := sched.Check(sv, scop); len(faults) > 0 {
-					place := faults[0].(interface{ Where() sched.Place }).Where()
-					got = fmt.Sprintf("%s %s %d: %v", place.Statement, place.Key, place.Index, faults[0])
+					got = fmt.Sprintf("%v: %v", sched.PartOf(faults[0]), faults[0])
 				}
 				if !strings.Contains(got, test.want) || test.want == "" && got != "" {
 					t.Errorf("got  %s\nwant %s", got, test.want)

@@ -1,6 +1,7 @@
 package sched
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,22 +26,56 @@ const (
 type Place struct {
 	Statement string // empty if the key is the Scop's own
 	Key       Key
-	Index     int // of the access, array or mark
+	Index     int // of the access or mark
 }
 
-// Where returns the place itself. It lets a caller ask any of Check's errors for its place.
-func (p Place) Where() Place { return p }
+func (p Place) part() jscop.Part {
+	switch p.Key {
+	case AccessesKey:
+		return jscop.Part{Statement: p.Statement, Access: p.Index + 1, Key: "relation"}
+	case MarksKey:
+		return jscop.Part{Mark: p.Index + 1}
+	default:
+		return jscop.Part{Statement: p.Statement, Key: string(p.Key)}
+	}
+}
+
+type placed interface {
+	error
+	part() jscop.Part
+}
+
+// PartOf returns the part of a file that one of Check's errors lies in.
+func PartOf(err error) jscop.Part {
+	if fault, ok := errors.AsType[placed](err); ok {
+		return fault.part()
+	}
+	return jscop.Part{}
+}
 
 // A Fault is any error of Check's other than a Violation.
 type Fault struct {
 	Place
 	Message string
+
+	malformed bool
+}
+
+// IsMalformed reports whether one of Check's errors is about an edit that means nothing, such as a
+// schedule that leaves out an instance. From the others code can be generated, with other results.
+func IsMalformed(err error) bool {
+	fault, ok := errors.AsType[*Fault](err)
+	return ok && fault.malformed
 }
 
 func (f *Fault) Error() string { return f.Message }
 
 func faultf(place Place, format string, args ...any) error {
-	return &Fault{place, fmt.Sprintf(format, args...)}
+	return &Fault{Place: place, Message: fmt.Sprintf(format, args...)}
+}
+
+func malformedf(place Place, format string, args ...any) error {
+	return &Fault{Place: place, Message: fmt.Sprintf(format, args...), malformed: true}
 }
 
 // An Instance is one execution of a statement.

@@ -56,7 +56,7 @@ func checkForm(sv *isl.Solver, scop *jscop.Scop) []error {
 }
 
 func (c *formChecker) failf(place Place, format string, args ...any) {
-	c.faults = append(c.faults, faultf(place, format, args...))
+	c.faults = append(c.faults, malformedf(place, format, args...))
 }
 
 // failAt reports a fault if a set of a statement's instances has one. The format takes that instance.

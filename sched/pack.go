@@ -16,7 +16,7 @@ func (j *judge) checkPacks() {
 			continue
 		}
 		place := Place{Key: MarksKey, Index: m}
-		fail := func(format string, args ...any) { j.faults = append(j.faults, faultf(place, format, args...)) }
+		fail := func(format string, args ...any) { j.faults = append(j.faults, malformedf(place, format, args...)) }
 		p, err := j.scop.ResolvePack(j.sv, mark)
 		if err != nil {
 			fail("%v", err)
@@ -47,7 +47,7 @@ func (j *judge) checkPacks() {
 					p.Statement.Name, p.Statement.Accesses[op.Access].Array(), buffer)
 				break
 			}
-			j.checkPackedRead(p, op.Access, fail)
+			j.checkPackedRead(p, op.Access, place)
 		}
 	}
 }
@@ -62,7 +62,7 @@ func (j *judge) checkPackOutsideLanes(p *jscop.Packing, fail func(string, ...any
 	}
 }
 
-func (j *judge) checkPackedRead(p *jscop.Packing, access int, fail func(string, ...any)) {
+func (j *judge) checkPackedRead(p *jscop.Packing, access int, place Place) {
 	statement := slices.Index(j.scop.Statements, p.Statement)
 	sites := j.sites[p.Statement.Accesses[access].Array()]
 	at := slices.IndexFunc(sites, func(s *site) bool { return s.statement == statement && s.access == access })
@@ -86,8 +86,9 @@ func (j *judge) checkPackedRead(p *jscop.Packing, access int, fail func(string, 
 						}
 						if e, ok := smallest(j.sv, j.scop, between.set()); ok {
 							v := j.violation(e, Flow, write, read)
-							fail("%s of %s cannot be packed here: %v writes %s after the buffer is filled, and %v needs that value",
-								p.Value.Name, p.Statement.Name, v.Source, element(v.Array, v.Cell), v.Sink)
+							j.faults = append(j.faults, faultf(place,
+								"%s of %s cannot be packed here: %v writes %s after the buffer is filled, and %v needs that value%s",
+								p.Value.Name, p.Statement.Name, v.Source, element(v.Array, v.Cell), v.Sink, when(v.Parameters)))
 							return
 						}
 					}

@@ -216,10 +216,10 @@ func (m *model) wrongOrigin(e example, read *site, now, was origin) error {
 		at := e.Set()
 		dead := m.sv.Preimage(m.scop.Dead.Extract(s.Domain.Space()), at.Space().Out(), dimRange(len(e.Coords)-len(wasAt), s.Domain.Dims()))
 		if !m.sv.IsDisjoint(dead, at) {
-			return &Fault{Place{Key: DeadKey}, element(s.Name, wasAt[:s.Domain.Dims()]) + " is not dead: " + message}
+			return faultf(Place{Key: DeadKey}, "%s is not dead: %s", element(s.Name, wasAt[:s.Domain.Dims()]), message)
 		}
 	}
-	return &Fault{m.blame(read, was.write, now.write), message}
+	return faultf(m.blame(read, was.write, now.write), "%s", message)
 }
 
 // blame returns the place of the first site that was edited, or else the first one's schedule.

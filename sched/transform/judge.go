@@ -1,7 +1,6 @@
 package transform
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -19,7 +18,7 @@ func Judge(sv *isl.Solver, file *jscop.File, scop *jscop.Scop) error {
 	}
 	illegal := &IllegalError{Repair: repair(sv, scop, faults)}
 	for _, fault := range faults {
-		illegal.Faults = append(illegal.Faults, Locate(file, scop, fault))
+		illegal.Faults = append(illegal.Faults, file.At(sched.PartOf(fault), fault))
 	}
 	return illegal
 }
@@ -30,26 +29,4 @@ func (e *IllegalError) Report(path string) []error {
 		return e.Faults
 	}
 	return append(slices.Clip(e.Faults), fmt.Errorf("this makes it legal: jscop transform %s %s", shellWord(path), quote(e.Repair)))
-}
-
-// Locate puts one of the judge's faults in scop at its place in the file.
-func Locate(file *jscop.File, scop *jscop.Scop, fault error) *jscop.Diagnostic {
-	var part jscop.Part
-	if placed, ok := errors.AsType[interface {
-		error
-		Where() sched.Place
-	}](fault); ok {
-		place := placed.Where()
-		switch part.Statement = place.Statement; place.Key {
-		case sched.AccessesKey:
-			part.Access, part.Key = place.Index+1, "relation"
-		case sched.ArraysKey:
-			part = jscop.Part{Array: scop.Arrays[place.Index].Name}
-		case sched.MarksKey:
-			part = jscop.Part{Mark: place.Index + 1}
-		default:
-			part.Key = string(place.Key)
-		}
-	}
-	return file.At(part, fault)
 }
