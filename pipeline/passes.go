@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/jscop/jscop/apply"
 	"github.com/jscop/jscop/ast"
@@ -42,6 +45,8 @@ type step struct {
 	name     Pass
 	scop     func(*job, *part) error
 	function func(*job) error
+	// concurrent says that scop changes nothing but its own part.
+	concurrent bool
 }
 
 // table is the pipeline. The dumps, which are of the whole module, frame the other passes.
@@ -50,11 +55,11 @@ func table() []step {
 		{name: PassDumpBefore},
 		{name: PassCanonicalize, function: (*job).canonicalize},
 		{name: PassDetect, function: (*job).detect},
-		{name: PassModel, scop: (*job).model},
+		{name: PassModel, scop: (*job).model, concurrent: true},
 		{name: PassPictures, function: (*job).pictures},
 		{name: PassImport, scop: (*job).importFile},
-		{name: PassDeadCode, scop: (*job).removeDeadCode},
-		{name: PassOptimizer, scop: (*job).optimize},
+		{name: PassDeadCode, scop: (*job).removeDeadCode, concurrent: true},
+		{name: PassOptimizer, scop: (*job).optimize, concurrent: true},
 		{name: PassExport, scop: (*job).export},
 		{name: PassCodegen, function: (*job).generate},
 		{name: PassCleanUp, function: (*job).cleanUp},
@@ -133,23 +138,15 @@ func (j *job) work(steps []step) {
 		if !j.reaches(pass.name) {
 			break
 		}
+		if pass.scop != nil {
+			j.workOnParts(pass)
+		}
+		if pass.function == nil || j.errs != nil {
+			continue
+		}
 		start := time.Now()
-		for _, p := range j.parts {
-			if pass.scop == nil || p.lost {
-				continue
-			}
-			if err := contain(func() error { return pass.scop(j, p) }); err != nil {
-				p.lost, p.Summary = true, "kept: "+j.explain(pass.name, p.Model.Name, err, p.Imported != "")
-			}
-		}
-		var err error
-		if pass.function != nil && j.errs == nil {
-			err = contain(func() error { return pass.function(j) })
-		}
-		if pass.scop != nil || pass.function != nil {
-			j.times[pass.name] += time.Since(start)
-		}
-		if err != nil {
+		err := contain(func() error { return pass.function(j) })
+		if j.times[pass.name] = time.Since(start); err != nil {
 			j.abandon(pass.name, err)
 			return
 		}
@@ -158,6 +155,31 @@ func (j *job) work(steps []step) {
 		err := contain(func() error { return j.module.Replace(j.function) })
 		if j.replaced = err == nil; err != nil {
 			j.abandon(PassCodegen, err)
+		}
+	}
+}
+
+// workOnParts runs a pass on each SCoP, and then takes in their failures in order.
+func (j *job) workOnParts(pass step) {
+	errs, times := make([]error, len(j.parts)), make([]time.Duration, len(j.parts))
+	var group errgroup.Group
+	if group.SetLimit(1); pass.concurrent {
+		group.SetLimit(runtime.GOMAXPROCS(0))
+	}
+	for i, p := range j.parts {
+		if !p.lost {
+			group.Go(func() error {
+				start := time.Now()
+				errs[i] = contain(func() error { return pass.scop(j, p) })
+				times[i] = time.Since(start)
+				return nil
+			})
+		}
+	}
+	_ = group.Wait()
+	for i, p := range j.parts {
+		if j.times[pass.name] += times[i]; errs[i] != nil {
+			p.lost, p.Summary = true, "kept: "+j.explain(pass.name, p.Model.Name, errs[i], p.Imported != "")
 		}
 	}
 }

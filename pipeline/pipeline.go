@@ -4,7 +4,7 @@
 // which a person or a program may edit the JSCoP files; unedited, they give the same bytes.
 // [Run] is all of these with every switch, and [Passes] lists what it does, in order.
 //
-// Functions are independent of one another and are worked on in parallel. The result
+// Functions are worked on in parallel, and the SCoPs of each are scheduled in parallel. The result
 // does not depend on how many run at once.
 package pipeline
 
