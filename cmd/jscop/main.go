@@ -34,7 +34,13 @@ type refusal struct{ error }
 
 func (r refusal) Unwrap() error { return r.error }
 
-func main() { os.Exit(run(os.Args)) }
+func main() {
+	// A compiler's run is short and most of its garbage dies young, so memory is cheaper than collecting.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
+	}
+	os.Exit(run(os.Args))
+}
 
 func run(args []string) (status int) {
 	defer func() {
