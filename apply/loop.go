@@ -171,6 +171,8 @@ func (e *emitter) counted(loop *ast.For, lower, upper ir.Value, stride int64, fi
 		if finished {
 			latch.Attach("llvm.loop", ir.SelfNode(
 				ir.Property("llvm.loop.isvectorized", ir.Int(ir.I32, 1)), ir.Property("llvm.loop.unroll.disable")))
+		} else if hints := e.hints(loop); hints != nil {
+			latch.Attach("llvm.loop", ir.SelfNode(hints...))
 		}
 		b.Block = after
 	}, nil)

@@ -182,7 +182,7 @@ func (d *detector) firstObstacle(s span, continues bool, size *int) *refusal {
 		case b == s.entry() && !continues:
 			instrs = instrs[len(instrs)-1:]
 		case loop != s.level.loop && loop.Header == b:
-			if r := loopObstacle(loop); r != nil {
+			if r := d.loopObstacle(loop); r != nil {
 				return r
 			}
 		}

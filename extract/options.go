@@ -14,6 +14,8 @@ type Options struct {
 	// DebugFunctions names functions, such as printf, whose calls may stay inside a SCoP.
 	// They move with the statement before them, and are taken to touch none of its arrays.
 	DebugFunctions []string
+	// Unrolling says that the front end was asked to unroll loops, so that only a pragma can have told it not to.
+	Unrolling bool
 	// Canonicalizer, if set, is the one for the function's module, which remembers callees.
 	Canonicalizer *canon.Canonicalizer
 	// Budget limits the work on one function.

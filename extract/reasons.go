@@ -73,26 +73,6 @@ func callObstacle(in *ir.Instr) *refusal {
 	}
 }
 
-// pragmas are the loop properties, less their prefix, by which a programmer says how to compile a loop.
-var pragmas = strings.Fields(`unroll.count unroll.enable unroll.full unroll_and_jam.count unroll_and_jam.enable
-	vectorize.width vectorize.enable vectorize.predicate.enable interleave.count distribute.enable
-	pipeline.disable pipeline.initiationinterval`)
-
-// loopObstacle returns why a loop's metadata keeps it out of any SCoP, or nil.
-func loopObstacle(loop *ir.Loop) *refusal {
-	has := func(name string) bool { return loop.ID().Property("llvm.loop."+name) != nil }
-	at := loop.Latches[0].Term()
-	switch {
-	case has("isvectorized"):
-		return &refusal{at, "it has been vectorized already", hintEarlyIR}
-	case has("disable_nonforced"):
-		return &refusal{at, "its metadata forbids transformations that are not asked for", ""}
-	case slices.ContainsFunc(pragmas, has):
-		return &refusal{at, "a pragma says how to compile it", "remove the pragma to leave the choice to jscop"}
-	}
-	return nil
-}
-
 // describe names a value in a message.
 func (d *detector) describe(v ir.Value) string {
 	if name := d.sourceName(v); name != "" {

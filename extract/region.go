@@ -40,6 +40,8 @@ type Region struct {
 	Inputs     map[string]ir.Value
 	Arrays     map[string]Array // all of the Scop's but Effects
 	LiveOuts   []LiveOut
+	// Hints has, for each statement, those of the loop behind each of its iterators.
+	Hints map[string][]Hint
 
 	origins  map[*jscop.Op]*ir.Instr
 	overlaps map[[2]string]bool

@@ -28,7 +28,7 @@ func (m *modeler) region() *Region {
 		modeler: m, inputs: map[ir.Value]string{}, iterators: map[*nest]string{}, sets: map[*domain]isl.Set{},
 		Region: &Region{
 			Scop: &jscop.Scop{Function: m.function.Name, Target: m.target}, Function: m.function,
-			Parameters: map[string]Parameter{}, Inputs: map[string]ir.Value{}, Arrays: map[string]Array{},
+			Parameters: map[string]Parameter{}, Inputs: map[string]ir.Value{}, Arrays: map[string]Array{}, Hints: map[string][]Hint{},
 			origins: map[*jscop.Op]*ir.Instr{}, overlaps: map[[2]string]bool{},
 		},
 	}
@@ -151,7 +151,7 @@ func (a *assembler) statement(head *node) *jscop.Statement {
 		assembler: a, Statement: s, head: head, tuple: isl.NewTuple(s.Name, a.iteratorNames(head.nest)...),
 		ops: map[*node]*jscop.Op{}, reads: map[*scalar]*jscop.Op{},
 	}
-	s.Domain = a.domainSet(head.place).WithTuple(b.tuple)
+	s.Domain, a.Hints[s.Name] = a.domainSet(head.place).WithTuple(b.tuple), hintsOf(head.nest)
 	for _, trace := range head.traces {
 		b.compute(trace)
 	}

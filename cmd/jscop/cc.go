@@ -202,6 +202,7 @@ func (d *driver) rewrite(u clang.Unit) ([]byte, error) {
 		return nil, d.fault(err)
 	}
 	o := d.options
+	o.Extract.Unrolling = u.Unrolling
 	o.RespectLevel, o.KeepCode = true, o.KeepCode || !u.Optimizing
 	if o.Imports, err = d.store.read(u.Source); err != nil {
 		return nil, err

@@ -20,7 +20,9 @@ type Unit struct {
 	Output string // the file that the job writes, or "-"
 	// Optimizing is set at -O1, -O2 and -O3.
 	Optimizing bool
-	IR         []byte
+	// Unrolling is set if the source is not IR, and its loops are to be unrolled unless a pragma forbids it.
+	Unrolling bool
+	IR        []byte
 }
 
 // A Build is one clang command line, and what to do in its middle.

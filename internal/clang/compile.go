@@ -93,6 +93,7 @@ func (c *compilation) compile(ctx context.Context, source string) (int, error) {
 	}
 	rewritten, err := c.rewrite(ctx, Unit{
 		Source: source, Output: c.job.value("-o"), Optimizing: optimizing(c.job), IR: withoutUseLists(text),
+		Unrolling: c.job.unrolls() && c.job.value("-x") != "ir",
 	})
 	if err != nil {
 		return 0, err

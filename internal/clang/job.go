@@ -82,6 +82,10 @@ func (j job) level() string {
 	return level
 }
 
+func (j job) unrolls() bool {
+	return j.has("-funroll-loops") || !j.has("-fno-unroll-loops") && !strings.ContainsAny(j.level(), "1g")
+}
+
 // matches compares an argument with a flag. A flag that ends in "=" takes any value.
 func matches(arg string, flags []string) bool {
 	return slices.ContainsFunc(flags, func(flag string) bool {
