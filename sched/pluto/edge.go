@@ -112,7 +112,8 @@ func (s *scheduler) generators(e *edge, sameCoefficients bool) []generator {
 		return e.steps
 	}
 	if e.whole == nil {
-		e.whole = s.generatorsOf(s.relax(e), sourceDims, sourceDims)
+		// A parameter that the edge does not mention may have any value, so no row may shift by it.
+		e.whole = s.generatorsOf(s.relax(e).WithParams(s.params), sourceDims, sourceDims)
 	}
 	return e.whole
 }

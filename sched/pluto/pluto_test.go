@@ -129,6 +129,23 @@ func TestOuterRowsAreLeftOut(t *testing.T) {
 	})
 }
 
+// Each edge alone is shortest with a shift by its own parameter, which the other does not allow.
+func TestShiftsRespectEdgesWithoutTheParameter(t *testing.T) {
+	p := pluto.Problem{
+		Domains: []isl.Set{isl.MustParseSet("{ S[i] }"), isl.MustParseSet("{ T[i] }")},
+		Dependences: []pluto.Edge{
+			{Source: 0, Sink: 1, Relation: isl.MustParseMap("[a] -> { S[i] -> T[i + a] }")},
+			{Source: 0, Sink: 1, Relation: isl.MustParseMap("[b] -> { S[i] -> T[i - b] }")},
+		},
+	}
+	schedtest.Solve(t, func(sv *isl.Solver) {
+		root, err := pluto.Schedule(sv, p, pluto.Options{Objective: pluto.Distance, Cluster: true})
+		if want := "[i*] {S}; [i*] {T}"; err != nil || outline(p, root) != want {
+			t.Errorf("got %s, %v; want %s", outline(p, root), err, want)
+		}
+	})
+}
+
 func TestCycleHasNoSchedule(t *testing.T) {
 	p := pluto.Problem{
 		Domains: []isl.Set{isl.MustParseSet("{ S[i] : 0 <= i < 4 }"), isl.MustParseSet("{ T[i] : 0 <= i < 4 }")},
