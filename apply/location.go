@@ -130,7 +130,11 @@ func (e *emitter) simplify(a isl.Aff, call *ast.Call) isl.Aff {
 			continue
 		}
 		floor := term.Var.Aff()
-		for _, candidate := range append([]isl.Aff{{}}, e.enclosing[call]...) {
+		candidates := []isl.Aff{{}}
+		for _, counter := range e.enclosing[call] {
+			candidates = append(candidates, counter, counter.Neg())
+		}
+		for _, candidate := range candidates {
 			difference := floor.Sub(candidate)
 			if most := e.sv.Max(call.Times, difference); most.Kind == isl.Finite && e.sv.IsEmpty(call.Times.Where(difference.LT(isl.ConstInt(most.Value)))) {
 				a = a.Sub(difference.Sub(isl.ConstInt(most.Value)).ScaleInt(term.Coeff))

@@ -212,7 +212,7 @@ func (pl *planner) jamChains(n *nest, b band, outer, inner axis) []leaf {
 	u := b.lead.unit
 	rows, steps := side{axis: outer, size: pl.jamRows(u, chainRows)}, inner.loop()
 	if lanes := u.lanes(pl.target); pl.chainsAsLanes(u, outer, inner, lanes) {
-		rows.size, rows.lanes = int64(lanes), lanes
+		rows.size, rows.lanes = pl.laneRows(u), lanes
 		steps.mark, steps.width = jscop.Unroll, lanes
 	}
 	if rows.size < 2 {
@@ -226,25 +226,20 @@ func (pl *planner) jamChains(n *nest, b band, outer, inner axis) []leaf {
 		"%d rows of %s run side by side, to hide the latency of the recurrence along %s", rows.size, outer.name, inner.name)
 }
 
-// chainsAsLanes reports whether the chains should be the lanes of a vector. That costs a
-// transposition of each array that runs along the chains, which the arithmetic must repay.
+// chainsAsLanes reports whether the chains can be the lanes of vectors. That costs a
+// transposition of each array that runs along the chains.
 func (pl *planner) chainsAsLanes(u *unit, outer, inner axis, lanes int) bool {
-	if lanes < 4 || !u.vectorizable(pl.target) || !transposable(u, outer.step, inner.step) || outer.step.iterator() < 0 ||
-		lanes*u.ops() > 2*maxJammedOps {
-		return false
+	return lanes > 1 && u.vectorizable(pl.target) && transposable(u, outer.step, inner.step) && outer.step.iterator() >= 0 &&
+		lanes*u.ops() <= 2*maxJammedOps
+}
+
+// laneRows is the number of chains that run as lanes. A lone short chain needs a second vector to hide behind.
+func (pl *planner) laneRows(u *unit) int64 {
+	const shortChain, maxRows = 8, 16 // more rows are more streams than the prefetchers follow
+	lanes := int64(u.lanes(pl.target))
+	rows := max(lanes, pl.jamRows(u, chainRows))
+	if u.ops() <= shortChain && rows == lanes && 2*rows <= maxRows {
+		rows *= 2
 	}
-	turned := 0
-	for _, ref := range streams(u.refs) {
-		if ref.stride(outer.step) > contiguous {
-			turned++
-		}
-	}
-	arithmetic := 0
-	u.hasOp(func(op *jscop.Op) bool {
-		if len(op.Args) > 1 {
-			arithmetic++
-		}
-		return false
-	})
-	return u.divides() || arithmetic > turned || lanes > chainRows
+	return (cmp.Or(pl.options.Tuning.JamRows, rows) + lanes - 1) / lanes * lanes
 }
