@@ -114,19 +114,13 @@ func (e *emitter) compute(op *jscop.Op, args []ir.Value, when ir.Value, width in
 
 func (e *emitter) laneByLane(op *jscop.Op, args []ir.Value, when ir.Value, width int) ir.Value {
 	b := e.b()
-	laneOf := func(v ir.Value, i int) ir.Value {
-		if isVector(v) {
-			return b.ExtractElement(v, i)
-		}
-		return v
-	}
 	var result ir.Value
 	for i := range width {
 		scalars := make([]ir.Value, len(args))
 		for j, arg := range args {
-			scalars[j] = laneOf(arg, i)
+			scalars[j] = e.laneOf(arg, i)
 		}
-		v := e.only(laneOf(when, i), func() ir.Value { return e.operation(op, scalars) })
+		v := e.only(e.laneOf(when, i), func() ir.Value { return e.operation(op, scalars) })
 		if v == nil || v.Type() == ir.Void {
 			continue
 		}

@@ -158,8 +158,7 @@ func (f *flattener) addLoop(loop *ast.For, s scope, conditions []isl.Constraint)
 		at := first.Plus(i * int64(max(width, 1)) * loop.Step)
 		inner := s
 		if f.planning && width > 0 {
-			inner = s.with(loop.Dim, at.Add(lane.Scale(loop.Step)))
-			inner.width = width
+			inner = laneScope(loop, s, at, width)
 		} else {
 			inner = f.enterLanes(loop, inner, at, width)
 		}

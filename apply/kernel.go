@@ -18,7 +18,12 @@ type kernel struct {
 	planned []instance
 	// accumulators are the cells that the nest keeps updating and that nothing else in it touches.
 	accumulators []cell
+	// wholeSteps leaves out the iterations that do not fill an unrolled step.
+	wholeSteps bool
 }
+
+// The localities that ask llvm.prefetch for a level of the cache.
+const firstLevel, secondLevel = 3, 2
 
 // kernel emits a loop as a kernel, if it is one.
 func (e *emitter) kernel(loop *ast.For, s scope) bool {
@@ -31,12 +36,33 @@ func (e *emitter) kernel(loop *ast.For, s scope) bool {
 	if possible {
 		full = e.condition([][]isl.Constraint{conditions}, scope{})
 	}
-	e.branch(full, func() { e.fullKernel(k, s) }, func() {
-		if !e.maskedKernel(k, s) {
+	if len(k.loops) == 1 && loop.Unroll > 1 && e.isStrided(k.tile) {
+		e.turnedKernel(k, s, full)
+		return true
+	}
+	e.branch(full, func() { e.wholeKernel(k, s, nil) }, func() {
+		if !e.maskedKernel(k, s) && !e.shortLanesKernel(k, s) {
 			e.partialKernel(k, loop, s)
 		}
 	})
 	return true
+}
+
+// turnedKernel emits a kernel whose lanes pay only in whole unrolled steps, where squares can be
+// transposed. One scalar nest takes whatever those leave.
+func (e *emitter) turnedKernel(k kernel, s scope, full ir.Value) {
+	b, loop := e.b(), k.loops[0]
+	lower, upper := e.limits(loop, s)
+	k.wholeSteps = true
+	done := full
+	e.branch(full, func() { e.wholeKernel(k, s, nil) }, func() {
+		if e.shortLanesKernel(k, s) {
+			done = ir.Bool(true)
+		}
+	})
+	lower = b.Select(done, e.afterSteps(lower, upper, int64(loop.Unroll)*loop.Step, loop.Step), lower)
+	s.rolled = true
+	e.iterate(loop, s, lower, upper, func(s scope) { e.node(loop.Body, s) })
 }
 
 func (e *emitter) findKernel(loop *ast.For, s scope) (kernel, bool) {
@@ -56,8 +82,7 @@ func (e *emitter) findKernel(loop *ast.For, s scope) (kernel, bool) {
 		}
 		k.loops, k.tile = append(k.loops, next), next.Body
 		if width := e.width(next, inner); width > 0 {
-			inner = inner.with(next.Dim, isl.Dim(next.Dim).Add(lane.Scale(next.Step)))
-			inner.width = width
+			inner = laneScope(next, inner, isl.Dim(next.Dim), width)
 		}
 	}
 	for _, in := range k.planned {
@@ -111,21 +136,26 @@ func (e *emitter) accumulators(k kernel) []cell {
 		}
 	}
 	var cells []*tracked
+	byKey := map[string]*tracked{}
 	for _, in := range k.planned {
 		for _, op := range in.call.Statement.Body {
 			if !held[op] {
 				continue
 			}
 			c, _ := e.cellOf(in, op)
-			if !slices.ContainsFunc(cells, func(t *tracked) bool { return t.cell.key() == c.key() }) {
-				cells = append(cells, &tracked{cell: c, writes: 1})
+			if key := c.key(); byKey[key] == nil {
+				byKey[key] = &tracked{cell: c, writes: 1}
+				cells = append(cells, byKey[key])
+			} else if c.guarded {
+				byKey[key].cell.guarded = true
 			}
 		}
 	}
 	accumulators := make([]cell, len(cells))
 	for i, t := range cells {
 		accumulators[i] = t.cell
-		if !distinct(slices.DeleteFunc(slices.Clone(cells), func(o *tracked) bool { return o.cell.array != t.cell.array })) {
+		isFirst := slices.IndexFunc(cells, func(o *tracked) bool { return o.cell.array == t.cell.array }) == i
+		if isFirst && !relate(slices.DeleteFunc(slices.Clone(cells), func(o *tracked) bool { return o.cell.array != t.cell.array })) {
 			return nil
 		}
 	}
@@ -157,8 +187,8 @@ func (e *emitter) accumulation(k kernel, store use, uses []use) []use {
 }
 
 // enterKernel runs body if every loop of the kernel has an iteration. It gives body a function
-// that emits the loops, and calls step with the scopes of each step of the innermost one.
-func (e *emitter) enterKernel(k kernel, s scope, body func(loops func(step func([]scope)))) {
+// that emits the loops, with a stepper for the innermost one.
+func (e *emitter) enterKernel(k kernel, s scope, body func(loops func(stepper))) {
 	lowers, uppers := make([]ir.Value, len(k.loops)), make([]ir.Value, len(k.loops))
 	var entered ir.Value = ir.Bool(true)
 	for i, loop := range k.loops {
@@ -167,15 +197,18 @@ func (e *emitter) enterKernel(k kernel, s scope, body func(loops func(step func(
 			entered = e.b().And(entered, e.b().ICmp(ir.SLE, lowers[i], uppers[i]))
 		}
 	}
-	var nest func(i int, scopes []scope, step func([]scope))
-	nest = func(i int, scopes []scope, step func([]scope)) {
+	var nest func(i int, s scope, innermost stepper)
+	nest = func(i int, s scope, innermost stepper) {
+		st := innermost
 		if i == len(k.loops) {
-			step(scopes)
+			st.step([]scope{s}, nil)
 			return
+		} else if i < len(k.loops)-1 {
+			st = stepper{step: func(inner []scope, _ windows) { nest(i+1, inner[0], innermost) }}
 		}
-		e.iterateCopies(k.loops[i], scopes[0], lowers[i], uppers[i], len(k.planned) > 1, func(inner []scope) { nest(i+1, inner, step) })
+		e.iterateCopies(k.loops[i], s, lowers[i], uppers[i], len(k.planned) > 1, st)
 	}
-	e.branch(entered, func() { body(func(step func([]scope)) { nest(0, []scope{s}, step) }) }, nil)
+	e.branch(entered, func() { body(func(innermost stepper) { nest(0, s, innermost) }) }, nil)
 }
 
 // holding keeps the kernel's accumulators in registers while loops runs. Only the lanes in mask(cell) are touched.
@@ -186,28 +219,91 @@ func (e *emitter) holding(k kernel, mask func(cell) ir.Value, loops func(registe
 		held[c.key()] = b.Alloca(v.Type(), 0, c.array.Name+".held")
 		b.Store(v, held[c.key()], 0)
 	}
+	if masked := len(k.accumulators) > 0 && mask(k.accumulators[0]) != nil; !masked {
+		e.prefetchNextTile(k, a)
+	}
 	loops(held)
 	for _, c := range k.accumulators {
 		a.store(c, b.Load(held[c.key()].Elem, held[c.key()], 0), mask(c))
 	}
 }
 
-func (e *emitter) fullKernel(k kernel, s scope) {
-	e.enterKernel(k, s, func(loops func(func([]scope))) {
-		e.holding(k, func(cell) ir.Value { return nil }, func(held registers) {
-			loops(func(scopes []scope) {
-				instances, flat := e.flatten(k.tile, false, scopes...)
-				if flat {
-					e.run(instances, held)
-					return
+// prefetchNextTile asks for the accumulators of the next kernel in the loop around this one, if they lie in other rows.
+func (e *emitter) prefetchNextTile(k kernel, a addresser) {
+	if len(k.accumulators) == 0 {
+		return
+	}
+	around := e.enclosing[k.planned[0].call]
+	at := slices.IndexFunc(around, isl.Dim(k.loops[0].Dim).Equal)
+	if at < 1 {
+		return
+	}
+	outer, _ := around[at-1].AsVar()
+	for _, c := range k.accumulators {
+		if c.width == 0 || !involves(ast.Bound{c.subscripts[:len(c.subscripts)-1]}, outer.Aff()) {
+			continue
+		}
+		next := c.atLane(c.width - 1).each(func(subscript isl.Aff) isl.Aff {
+			return subscript.Substitute(func(v isl.Var) (isl.Aff, bool) { return v.Aff().Plus(1), v.Equal(outer) })
+		})
+		e.b().Prefetch(a.address(next), false, secondLevel)
+	}
+}
+
+// wholeKernel emits a kernel with all its instances. Masks, which may be nil, has the lanes of each planned one.
+func (e *emitter) wholeKernel(k kernel, s scope, masks []ir.Value) {
+	maskOf := map[string]ir.Value{}
+	for i := range masks {
+		for _, op := range k.planned[i].call.Statement.Body {
+			if op.Opcode == jscop.OpStore {
+				c, _ := e.cellOf(k.planned[i], op)
+				maskOf[c.key()] = masks[i]
+			}
+		}
+	}
+	var along *ast.For
+	if len(k.loops) > 0 {
+		along = k.loops[len(k.loops)-1]
+	}
+	open := func(first scope) windows {
+		instances, _ := e.flatten(k.tile, true, first)
+		return e.openWindows(along, instances)
+	}
+	e.enterKernel(k, s, func(loops func(stepper)) {
+		e.holding(k, func(c cell) ir.Value { return maskOf[c.key()] }, func(held registers) {
+			loops(stepper{open: open, wholeSteps: k.wholeSteps, step: func(scopes []scope, open windows) {
+				for some := range slices.Chunk(scopes, max(maxFlatInstances/max(len(k.planned), 1), 1)) {
+					instances, _ := e.flatten(k.tile, false, some...)
+					for i := range instances {
+						if masks != nil {
+							instances[i].scope.mask = masks[i%len(masks)]
+						}
+					}
+					e.run(instances, kept{held, open, along})
 				}
-				for _, inner := range scopes { // too much for one run
-					instances, _ = e.flatten(k.tile, false, inner)
-					e.run(instances, held)
-				}
-			})
+			}})
 		})
 	})
+}
+
+// shortLanesKernel emits a kernel whose tile is a vector loop that does not fill its vectors, if it can.
+func (e *emitter) shortLanesKernel(k kernel, s scope) bool {
+	loop, isLoop := k.tile.(*ast.For)
+	if !isLoop || len(k.loops) == 0 || s.width > 0 || e.hasScalarLanes() ||
+		slices.ContainsFunc(k.loops, func(l *ast.For) bool { return l.Vector > 0 }) {
+		return false
+	}
+	width := e.width(loop, s)
+	if width == 0 || !e.canMaskLanes(loop) {
+		return false
+	}
+	body, _ := e.flatten(loop.Body, true, laneScope(loop, s, isl.Dim(loop.Dim), width))
+	if slices.ContainsFunc(body, func(in instance) bool { return len(in.conditions) > 0 }) {
+		return false
+	}
+	lower, upper := e.limits(loop, s)
+	e.branch(e.b().ICmp(ir.SLE, lower, upper), func() { e.wholeKernel(k, s, e.instanceMasks(k)) }, nil)
+	return true
 }
 
 // partialKernel emits a kernel some of whose instances do not run.

@@ -34,11 +34,11 @@ func (e *emitter) block(nodes []ast.Node, s scope) {
 			calls = e.appendInstance(calls, instance{call: call, scope: s})
 			continue
 		}
-		e.run(calls, nil)
+		e.run(calls, kept{})
 		calls = nil
 		e.node(node, s)
 	}
-	e.run(calls, nil)
+	e.run(calls, kept{})
 }
 
 func (e *emitter) conditional(n *ast.If, s scope) {
@@ -100,15 +100,25 @@ func (e *emitter) isPackBuffer(array string) bool {
 
 // iterate emits a loop from lower to upper as its marks say.
 func (e *emitter) iterate(loop *ast.For, s scope, lower, upper ir.Value, body func(scope)) {
-	e.iterateCopies(loop, s, lower, upper, false, func(copies []scope) {
+	e.iterateCopies(loop, s, lower, upper, false, stepper{step: func(copies []scope, _ windows) {
 		for _, inner := range copies {
 			body(inner)
 		}
-	})
+	}})
 }
 
-// iterateCopies calls body once for each version of the loop, with the scopes that make one step of it.
-func (e *emitter) iterateCopies(loop *ast.For, s scope, lower, upper ir.Value, finished bool, body func([]scope)) {
+// A stepper emits the body of a loop, once for each version of the loop.
+type stepper struct {
+	// open may be nil. It runs in front of a loop over whole vectors, with the scope of the first.
+	open func(scope) windows
+	// step gets the scopes that make one step.
+	step func([]scope, windows)
+	// wholeSteps leaves out what remains of an unrolled loop.
+	wholeSteps bool
+}
+
+func (e *emitter) iterateCopies(loop *ast.For, s scope, lower, upper ir.Value, finished bool, st stepper) {
+	body := func(scopes []scope) { st.step(scopes, nil) }
 	width, factor := e.width(loop, s), 1
 	if !s.rolled {
 		factor = max(loop.Unroll, 1)
@@ -116,18 +126,26 @@ func (e *emitter) iterateCopies(loop *ast.For, s scope, lower, upper ir.Value, f
 	counter := isl.Dim(loop.Dim)
 	steps := func(width, factor int) {
 		stride := int64(max(width, 1)*factor) * loop.Step
-		e.counted(loop, lower, e.b().Sub(ir.NSW, upper, i64(stride-loop.Step)), stride, true, func() {
+		last := e.b().Sub(ir.NSW, upper, i64(stride-loop.Step))
+		var open windows
+		if st.open != nil && width > 0 && factor == 1 {
+			e.counters[loop.Dim] = lower
+			e.branch(e.b().ICmp(ir.SLE, lower, last), func() { open = st.open(laneScope(loop, s, counter, width)) }, nil)
+		}
+		e.counted(loop, lower, last, stride, true, func() {
 			copies := make([]scope, factor)
 			for i := range copies {
 				first := counter.Plus(int64(i*max(width, 1)) * loop.Step)
 				copies[i] = e.enterLanes(loop, s, first, width)
 			}
-			body(copies)
+			st.step(copies, open)
 		})
 		lower = e.afterSteps(lower, upper, stride, loop.Step)
 	}
 	if factor > 1 {
-		steps(width, factor)
+		if steps(width, factor); st.wholeSteps {
+			return
+		}
 	}
 	if width > 0 {
 		// Whole vectors are not worth a loop of their own if there can be only one or two.

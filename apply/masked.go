@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/jscop/jscop/ir"
@@ -33,16 +34,16 @@ func (e *emitter) maskedKernel(k kernel, s scope) bool {
 		k.loops[i] = new(*loop)
 		k.loops[i].Unroll = 0
 	}
-	e.enterKernel(k, s, func(loops func(func([]scope))) {
+	e.enterKernel(k, s, func(loops func(stepper)) {
 		t := maskedTile{padded: padded, masks: map[string]ir.Value{}, distances: map[string]ir.Value{}}
 		e.branch(e.maskCells(k, t), func() {
 			e.holding(k, func(c cell) ir.Value { return t.masks[c.key()] }, func(held registers) {
-				loops(func([]scope) {
+				loops(stepper{step: func([]scope, windows) {
 					t.addresser, t.held, t.loaded = e.newAddresser(), held, map[string]ir.Value{}
 					for _, in := range k.planned {
 						e.execute(t, in)
 					}
-				})
+				}})
 			})
 		}, nil)
 	})
@@ -109,20 +110,27 @@ func (e *emitter) isPadded(k kernel, op *jscop.Op) bool {
 	return true
 }
 
-// maskCells works out which lanes use each cell, and returns whether any instance runs.
-func (e *emitter) maskCells(k kernel, t maskedTile) ir.Value {
-	b := e.b()
+// instanceMasks computes the lanes that run, for each planned instance. Equal conditions give the same value.
+func (e *emitter) instanceMasks(k kernel) []ir.Value {
 	computed := map[string]ir.Value{}
 	masks := make([]ir.Value, len(k.planned))
 	for i, in := range k.planned {
-		masks[i] = ir.SplatConst(in.scope.width, ir.Bool(true))
-		for _, c := range in.conditions {
-			if computed[c.String()] == nil {
-				computed[c.String()] = e.vector(e.holds(c, in.scope.width), in.scope.width)
+		key := fmt.Sprint(in.conditions)
+		if computed[key] == nil {
+			computed[key] = ir.SplatConst(in.scope.width, ir.Bool(true))
+			for _, c := range in.conditions {
+				computed[key] = e.b().And(computed[key], e.vector(e.holds(c, in.scope.width), in.scope.width))
 			}
-			masks[i] = b.And(masks[i], computed[c.String()])
 		}
+		masks[i] = computed[key]
 	}
+	return masks
+}
+
+// maskCells works out which lanes use each cell, and returns whether any instance runs.
+func (e *emitter) maskCells(k kernel, t maskedTile) ir.Value {
+	b := e.b()
+	masks := e.instanceMasks(k)
 	for _, op := range k.planned[0].call.Statement.Body {
 		if !op.TouchesMemory() {
 			continue

@@ -16,10 +16,12 @@ type cell struct {
 	subscripts []isl.Aff // resolved
 	width      int       // 0 if the subscripts do not involve the lane
 	op         *jscop.Op // gives the type and the alignment
+	guarded    bool      // it is stored only where it changes
 }
 
 func newCell(array *jscop.Array, subscripts []isl.Aff, s scope, op *jscop.Op) cell {
 	c := cell{array: array, subscripts: make([]isl.Aff, len(subscripts)), op: op}
+	c.guarded = array.Storage == jscop.Memory && slices.Contains(op.Flags, jscop.IfChanged)
 	for i, subscript := range subscripts {
 		c.subscripts[i] = s.resolve(subscript)
 	}
@@ -89,9 +91,48 @@ func (e *emitter) byteOffset(c cell) ir.Value {
 type addresser struct {
 	*emitter
 	origins map[string]ir.Value
+	spares  map[spare]ir.Value
 }
 
-func (e *emitter) newAddresser() addresser { return addresser{e, map[string]ir.Value{}} }
+// A spare is a slot that a load or a store goes to in place of a cell that it must not touch.
+type spare struct {
+	t     *ir.Type
+	write bool
+}
+
+func (e *emitter) newAddresser() addresser {
+	return addresser{e, map[string]ir.Value{}, map[spare]ir.Value{}}
+}
+
+// orSpare returns the address where a condition holds, which may be nil, and else that of a spare slot.
+// That is quicker than a branch, and than a gather or a scatter.
+func (a addresser) orSpare(address, when ir.Value, s spare) ir.Value {
+	if when == nil {
+		return address
+	}
+	b := a.b()
+	if a.spares[s] == nil {
+		slot := b.Alloca(s.t, 0, "jscop.spare")
+		if a.spares[s] = b.PointerTo(ir.I8, slot); !s.write {
+			b.Store(ir.Zero(s.t), slot, 0)
+		}
+	}
+	return b.Select(when, address, a.spares[s])
+}
+
+// laneOf returns one lane of a vector. It leaves a scalar, or nil, as it is.
+func (e *emitter) laneOf(v ir.Value, number int) ir.Value {
+	if isVector(v) {
+		return e.b().ExtractElement(v, number)
+	}
+	return v
+}
+
+// differs tells where a value has other bits than a cell holds.
+func (e *emitter) differs(v, old ir.Value) ir.Value {
+	bits := v.Type().WithScalar(ir.IntType(e.layout().Bits(v.Type().Scalar())))
+	return e.b().ICmp(ir.NE, e.b().Cast(ir.OpBitCast, v, bits), e.b().Cast(ir.OpBitCast, old, bits))
+}
 
 // address computes where a cell of one element is.
 func (a addresser) address(c cell) ir.Value {
@@ -153,11 +194,18 @@ func (e *emitter) loadVector(c cell, width int, address, mask ir.Value) ir.Value
 }
 
 func (e *emitter) storeVector(c cell, v, address, mask ir.Value) {
+	var worthwhile ir.Value
+	if c.guarded {
+		mask = e.both(mask, e.differs(v, e.loadVector(c, int(v.Type().Len), address, mask)))
+		if e.target.Masks != jscop.FullMasks {
+			worthwhile = e.anyLane(mask)
+		}
+	}
 	if mask == nil {
 		e.scoped(e.b().Store(v, address, e.alignment(c)), c)
-	} else {
-		e.scoped(e.b().MaskedStore(v, address, e.alignment(c), mask), c)
+		return
 	}
+	e.only(worthwhile, func() ir.Value { return e.scoped(e.b().MaskedStore(v, address, e.alignment(c), mask), c) })
 }
 
 // loadAt loads from a number of bytes after the start of the cell's array: a scalar or a vector of them.
@@ -196,21 +244,41 @@ func (a addresser) load(c cell, when ir.Value) ir.Value {
 		return a.loadVector(c, c.width, a.address(c.atLane(0)), when)
 	case direction < 0:
 		return a.reversed(a.loadVector(c, c.width, a.address(c.atLane(c.width-1)), a.reversed(when)))
-	case when != nil:
-		return a.loadAt(c, a.byteOffset(c), when)
 	}
+	lanes := make([]int, c.width)
+	for i := range lanes {
+		lanes[i] = i
+	}
+	return a.loadLanes(c, when, lanes)
+}
+
+// loadLanes loads some lanes of a cell one by one.
+func (a addresser) loadLanes(c cell, when ir.Value, lanes []int) ir.Value {
 	var v ir.Value = ir.Poison(ir.VectorOf(c.width, a.typeOf(c.op)))
-	for i := range c.width {
-		v = b.InsertElement(v, a.load(c.atLane(i), nil), i)
+	for _, i := range lanes {
+		v = a.b().InsertElement(v, a.loadElement(c.atLane(i), a.laneOf(when, i)), i)
 	}
 	return v
+}
+
+// loadElement loads one element without a branch.
+func (a addresser) loadElement(c cell, when ir.Value) ir.Value {
+	t := a.typeOf(c.op)
+	return a.scoped(a.b().Load(t, a.orSpare(a.address(c), when, spare{t: t}), a.alignment(c)), c)
+}
+
+// storeElement stores one element without a branch.
+func (a addresser) storeElement(c cell, v, when ir.Value) {
+	if c.guarded {
+		when = a.both(when, a.differs(v, a.loadElement(c, when)))
+	}
+	a.scoped(a.b().Store(v, a.orSpare(a.address(c), when, spare{v.Type(), true}), a.alignment(c)), c)
 }
 
 func (a addresser) store(c cell, v, when ir.Value) {
 	b := a.b()
 	if c.width == 0 {
-		address := a.address(c)
-		a.only(when, func() ir.Value { return a.scoped(b.Store(v, address, a.alignment(c)), c) })
+		a.storeElement(c, v, when)
 		return
 	}
 	v = a.vector(v, c.width)
@@ -222,27 +290,9 @@ func (a addresser) store(c cell, v, when ir.Value) {
 		a.storeVector(c, v, a.address(c.atLane(0)), when)
 	case direction < 0:
 		a.storeVector(c, a.reversed(v), a.address(c.atLane(c.width-1)), a.reversed(when))
-	case when != nil:
-		a.storeAt(c, v, a.byteOffset(c), when)
 	default:
 		for i := range c.width {
-			a.store(c.atLane(i), b.ExtractElement(v, i), nil)
+			a.storeElement(c.atLane(i), b.ExtractElement(v, i), a.laneOf(when, i))
 		}
 	}
-}
-
-// overlaps reports whether two different cells with one origin can have an element in common.
-func overlaps(a, b cell) bool {
-	if slices.ContainsFunc(a.subscripts, func(s isl.Aff) bool { _, regular := laneStep(s); return !regular }) {
-		return true
-	}
-	for shift := 1 - a.width; shift < a.width; shift++ {
-		if slices.EqualFunc(a.subscripts, b.subscripts, func(x, y isl.Aff) bool {
-			step, _ := laneStep(x)
-			return x.Constant().Add(isl.NewInt(step * int64(shift))).Equal(y.Constant())
-		}) {
-			return true
-		}
-	}
-	return false
 }

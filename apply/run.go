@@ -1,8 +1,9 @@
 package apply
 
 import (
-	"slices"
+	"cmp"
 
+	"github.com/jscop/jscop/ast"
 	"github.com/jscop/jscop/ir"
 	"github.com/jscop/jscop/jscop"
 )
@@ -14,8 +15,16 @@ import (
 // distinct. Such cells are tracked: each is loaded at most once, and stored after its last write.
 type run struct {
 	addresser
-	held    registers
+	kept
 	tracked map[string]*tracked
+	moved   map[*window][2]ir.Value
+}
+
+// kept is what a kernel carries from one step of its loops to the next.
+type kept struct {
+	held    registers
+	windows windows
+	along   *ast.For // the innermost of the loops, or nil
 }
 
 // registers keeps cells in stack slots, which LLVM turns into registers, across the loops of a kernel.
@@ -23,18 +32,23 @@ type registers map[string]*ir.Instr
 
 type tracked struct {
 	cell   cell
+	mask   ir.Value // of all the instances that use it
 	value  ir.Value
 	writes int // still to come
 	// The squares that it is loaded and stored with, if any. A cell that is written first is not loaded.
-	loads, stores *square
-	loaded        bool
+	loads, stores   *square
+	loaded, written bool
+	// sources has, for each lane of a cell that overlaps written ones, the element that it is, if any.
+	sources []element
+	// firstUse and firstWrite count the loads and stores of the run.
+	firstUse, firstWrite int
 }
 
-func (e *emitter) run(instances []instance, held registers) {
+func (e *emitter) run(instances []instance, k kept) {
 	if len(instances) == 0 {
 		return
 	}
-	r := &run{addresser: e.newAddresser(), held: held, tracked: map[string]*tracked{}}
+	r := &run{addresser: e.newAddresser(), kept: k, tracked: map[string]*tracked{}, moved: map[*window][2]ir.Value{}}
 	r.track(instances)
 	for len(instances) > 0 {
 		count := 1
@@ -55,7 +69,9 @@ func (e *emitter) cellOf(in instance, op *jscop.Op) (cell, bool) {
 
 func (r *run) track(instances []instance) {
 	byArray, written, irregular := map[string][]*tracked{}, map[string]bool{}, map[string]bool{}
+	mixed := map[string]bool{} // a cell is used under different masks
 	var arrays []string
+	accesses := 0
 	for _, in := range instances {
 		for _, op := range in.call.Statement.Body {
 			if op.Opcode == jscop.OpOpaque {
@@ -71,41 +87,48 @@ func (r *run) track(instances []instance) {
 				continue
 			}
 			written[name] = written[name] || write
-			if !known || op.When != nil || in.scope.mask != instances[0].scope.mask {
+			t := r.tracked[key]
+			if !known || op.When != nil {
 				irregular[name] = true
 				continue
 			}
-			t := r.tracked[key]
 			if t == nil {
-				t = &tracked{cell: c, loaded: !write}
+				t = &tracked{cell: c, mask: in.scope.mask, loaded: !write, firstUse: accesses}
 				if r.tracked[key], byArray[name] = t, append(byArray[name], t); len(byArray[name]) == 1 {
 					arrays = append(arrays, name)
 				}
 			}
-			if write {
-				t.writes++
+			if accesses++; write {
+				t.firstWrite = cmp.Or(t.firstWrite, accesses)
+				t.writes, t.cell.guarded = t.writes+1, t.cell.guarded || c.guarded
 			}
+			mixed[name] = mixed[name] || c.width > 0 && t.mask != in.scope.mask
 		}
 	}
 	for _, name := range arrays {
 		cells := byArray[name]
-		if written[name] && (irregular[name] || !distinct(cells)) {
+		if mixed[name] || written[name] && (irregular[name] || !relate(cells)) {
 			for _, t := range cells {
 				delete(r.tracked, t.cell.key())
 			}
-		} else if instances[0].scope.mask == nil {
+		} else {
 			r.findSquares(cells)
 		}
 	}
 }
 
-// distinct reports whether no written cell can share an element with another cell.
-func distinct(cells []*tracked) bool {
-	origin := cells[0].cell.origin().key()
-	return !slices.ContainsFunc(cells, func(a *tracked) bool {
-		return a.cell.origin().key() != origin ||
-			a.writes > 0 && slices.ContainsFunc(cells, func(b *tracked) bool { return a != b && overlaps(a.cell, b.cell) })
-	})
+// value returns what a tracked cell holds.
+func (r *run) value(t *tracked, when ir.Value) ir.Value {
+	switch lanes, few := t.unwrittenLanes(); {
+	case t.value != nil:
+	case few:
+		t.value = r.loadLanes(t.cell, when, lanes)
+	case t.loads != nil:
+		r.loadSquare(t.loads)
+	default:
+		t.value = r.load(t.cell, r.lanesOnly(t.cell, when))
+	}
+	return r.withWrittenLanes(t)
 }
 
 func (r *run) read(in instance, op *jscop.Op, when, offset ir.Value) ir.Value {
@@ -121,14 +144,10 @@ func (r *run) read(in instance, op *jscop.Op, when, offset ir.Value) ir.Value {
 		return r.loadAt(c, offset, when)
 	case known && r.held[key] != nil:
 		return r.b().Load(r.held[key].Elem, r.held[key], 0)
+	case known && r.windows[key] != nil:
+		return r.readWindow(r.windows[key], c)
 	case known && op.When == nil && r.tracked[key] != nil:
-		t := r.tracked[key]
-		if t.value == nil && t.loads != nil {
-			r.loadSquare(t.loads)
-		} else if t.value == nil {
-			t.value = r.load(c, r.lanesOnly(c, when))
-		}
-		return t.value
+		return r.value(r.tracked[key], when)
 	case known && op.When == nil:
 		return r.load(c, r.lanesOnly(c, when))
 	}
@@ -165,11 +184,11 @@ func (r *run) write(in instance, op *jscop.Op, v, when, offset ir.Value) {
 		return
 	case known && r.tracked[key] != nil:
 		t := r.tracked[key]
-		t.value, t.writes = v, t.writes-1
+		t.value, t.writes, t.written = v, t.writes-1, true
 		if t.writes == 0 && t.stores != nil {
 			r.storeSquare(t.stores)
 		} else if t.writes == 0 {
-			r.store(c, v, when)
+			r.store(t.cell, v, when)
 		}
 		return
 	}

@@ -22,14 +22,14 @@ func (r *run) findSquares(cells []*tracked) {
 	var columns []*tracked
 	for _, t := range cells {
 		c, last := t.cell, len(t.cell.subscripts)-1
-		if c.width >= 2 && c.width&(c.width-1) == 0 && !involves(ast.Bound{c.subscripts[last:]}, lane) && r.isDense(c) {
+		if c.width >= 2 && c.width&(c.width-1) == 0 && involves(ast.Bound{c.subscripts[:last]}, lane) && r.isDense(c) {
 			columns = append(columns, t)
 		}
 	}
 	slices.SortStableFunc(columns, func(a, b *tracked) int {
 		return slices.CompareFunc(a.cell.subscripts, b.cell.subscripts, isl.Aff.Compare)
 	})
-	for _, s := range squares(columns, func(t *tracked) bool { return t.loaded }) {
+	for _, s := range squares(columns, func(t *tracked) bool { _, few := t.unwrittenLanes(); return t.loaded && !few }) {
 		for _, t := range s.cells {
 			t.loads = s
 		}
@@ -48,7 +48,7 @@ func squares(columns []*tracked, wanted func(*tracked) bool) []*square {
 		if !wanted(t) {
 			continue
 		}
-		if len(open) > 0 && !follows(t.cell, open[len(open)-1].cell) {
+		if len(open) > 0 && (!follows(t.cell, open[len(open)-1].cell) || t.mask != open[0].mask) {
 			open = nil
 		}
 		if open = append(open, t); len(open) == t.cell.width {
@@ -68,7 +68,7 @@ func (r *run) loadSquare(s *square) {
 	first := s.cells[0].cell
 	rows := make([]ir.Value, first.width)
 	for i := range rows {
-		rows[i] = r.loadVector(first, first.width, r.address(first.atLane(i)), nil)
+		rows[i] = r.loadVector(first, first.width, r.rowAddress(s, i, false), nil)
 	}
 	for i, column := range r.transpose(rows) {
 		s.cells[i].value = column
@@ -82,11 +82,32 @@ func (r *run) storeSquare(s *square) {
 	first := s.cells[0].cell
 	columns := make([]ir.Value, first.width)
 	for i, t := range s.cells {
+		first.guarded = first.guarded || t.cell.guarded
 		columns[i] = r.vector(t.value, first.width)
 	}
 	for i, row := range r.transpose(columns) {
-		r.storeVector(first, row, r.address(first.atLane(i)), nil)
+		r.storeVector(first, row, r.rowAddress(s, i, true), nil)
 	}
+}
+
+// ahead is how many bytes from a cell to prefetch, in the direction in which its row is walked.
+// The rows of a tile are more streams than a processor follows by itself.
+func (r *run) ahead(c cell) int64 {
+	const bytes = 256
+	if r.along == nil || int64(c.width*c.op.Type.Bits()) < cacheLineBits/2 {
+		return 0
+	}
+	return bytes * int64(c.subscripts[len(c.subscripts)-1].Coeff(isl.Dim(r.along.Dim)).Sign())
+}
+
+func (r *run) rowAddress(s *square, row int, write bool) ir.Value {
+	first := s.cells[0]
+	t := ir.VectorOf(first.cell.width, r.typeOf(first.cell.op))
+	address := r.address(first.cell.atLane(row))
+	if ahead := r.ahead(first.cell); ahead != 0 && first.mask == nil && (!write || first.loads == nil) {
+		r.b().Prefetch(r.b().Offset(0, address, i64(ahead)), false, firstLevel)
+	}
+	return r.orSpare(address, r.laneOf(first.mask, row), spare{t, write})
 }
 
 // transpose exchanges ever smaller blocks between pairs of vectors.

@@ -34,6 +34,9 @@ func (e *emitter) width(loop *ast.For, s scope) int {
 	if loop.Vector < 2 || s.width > 0 || e.options.Vectorizer == "none" || e.hasScalarLanes() && !e.suitsScalarLanes(loop) {
 		return 0
 	}
+	if s.rolled && e.isStrided(loop) {
+		return 0
+	}
 	counter := isl.Dim(loop.Dim)
 	for node := range ast.Walk(loop.Body) {
 		if inner, ok := node.(*ast.For); ok && (involves(inner.Lower, counter) || involves(inner.Upper, counter)) {
@@ -53,6 +56,21 @@ func (e *emitter) width(loop *ast.For, s scope) int {
 	return loop.Vector
 }
 
+// isStrided reports whether a node is a vector loop with an access whose lanes are not side by side.
+func (e *emitter) isStrided(node ast.Node) bool {
+	loop, isLoop := node.(*ast.For)
+	if !isLoop || loop.Vector == 0 {
+		return false
+	}
+	counter := isl.Dim(loop.Dim)
+	for call := range calls(loop) {
+		if slices.ContainsFunc(e.locations(call), func(at location) bool { return at.movesWith(counter) && !at.contiguousIn(counter) }) {
+			return true
+		}
+	}
+	return false
+}
+
 func (e *emitter) suitsLanes(call *ast.Call, op *jscop.Op, counter isl.Aff) bool {
 	at := e.locations(call)[op.Access]
 	if at.isScalar() {
@@ -68,7 +86,10 @@ func (e *emitter) suitsLanes(call *ast.Call, op *jscop.Op, counter isl.Aff) bool
 }
 
 // masks reports whether the last lanes of a vector loop are better done under a mask than one by one.
-func (e *emitter) masks(loop *ast.For) bool {
+func (e *emitter) masks(loop *ast.For) bool { return e.canMaskLanes(loop) && !e.isStrided(loop) }
+
+// canMaskLanes reports whether the target can run only some lanes of a vector loop.
+func (e *emitter) canMaskLanes(loop *ast.For) bool {
 	counter := isl.Dim(loop.Dim)
 	for call := range calls(loop) {
 		for _, op := range call.Statement.Body {
@@ -79,7 +100,7 @@ func (e *emitter) masks(loop *ast.For) bool {
 				continue
 			}
 			at := e.locations(call)[op.Access]
-			if op.Offset != nil || at.movesWith(counter) && (!e.target.CanMask(op.Type) || !at.contiguousIn(counter)) {
+			if op.Offset != nil || at.movesWith(counter) && !e.target.CanMask(op.Type) {
 				return false
 			}
 		}
@@ -87,13 +108,20 @@ func (e *emitter) masks(loop *ast.For) bool {
 	return e.target.Masks != jscop.NoMasks && !e.hasScalarLanes()
 }
 
-// enterLanes returns the scope of one step of a loop, whose first lane is at the given value.
+// laneScope returns the scope of one vector of a loop, whose first lane is at the given value.
+func laneScope(loop *ast.For, s scope, first isl.Aff, width int) scope {
+	s = s.with(loop.Dim, first.Add(lane.Scale(loop.Step)))
+	s.width = width
+	return s
+}
+
+// enterLanes is laneScope for a step that is to be emitted. It also takes a width of 0.
 func (e *emitter) enterLanes(loop *ast.For, s scope, first isl.Aff, width int) scope {
 	if width == 0 {
 		return s.with(loop.Dim, first)
 	}
-	s = s.with(loop.Dim, first.Add(lane.Scale(loop.Step)))
-	s.width, s.private = width, maps.Clone(s.private)
+	s = laneScope(loop, s, first, width)
+	s.private = maps.Clone(s.private)
 	b := e.b()
 	for call := range calls(loop) {
 		for _, op := range call.Statement.Body {

@@ -20,14 +20,14 @@ func findReduction(s *jscop.Statement) {
 		for _, operand := range op.Operands() {
 			users[operand] = append(users[operand], op)
 		}
-		if op.Opcode == jscop.OpLoad && s.Accesses[op.Access].Array() == write.Array() {
+		if op.Opcode == jscop.OpLoad && s.Accesses[op.Access].Relation.PlainEqual(write.Relation) {
 			if load != nil {
 				return
 			}
 			load = op
 		}
 	}
-	if load == nil || load.Offset != nil || load.When != nil || !s.Accesses[load.Access].Relation.PlainEqual(write.Relation) {
+	if load == nil || load.Offset != nil || load.When != nil {
 		return
 	}
 	var steps []*jscop.Op

@@ -174,6 +174,9 @@ func (a *assembler) statement(head *node) *jscop.Statement {
 	if s.Location == "" {
 		s.Location = lineOf(head.block.Term())
 	}
+	if a.given == nil { // a given region must keep the accesses that its file lists
+		tidy(s)
+	}
 	findReduction(s)
 	return s
 }

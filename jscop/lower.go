@@ -226,7 +226,7 @@ func (l *lowering) readBuffer(s *Statement, p *Packing) (rest *Statement) {
 		}
 		return old[access]
 	})
-	live := needed(s.Body, func(op *Op) bool { return op.Opcode != OpLoad && op.CanTrap() })
+	live := Needed(s.Body, func(op *Op) bool { return op.Opcode != OpLoad && op.CanTrap() })
 	old = s.Accesses
 	s.Body, s.Accesses = rewrite(live, nil, func(access int) Access { return old[access] })
 	s.Reduction = nil

@@ -55,6 +55,10 @@ const (
 	OpOpaque Opcode = "opaque"
 )
 
+// IfChanged is a flag of a store that must not touch a cell which has the value already: the
+// program may not have written it, so it may be read-only.
+const IfChanged = "if_changed"
+
 // An Op is one step of a statement's body. Its operands come earlier in the body.
 // An Op never changes once its statement is built.
 type Op struct {

@@ -45,7 +45,7 @@ func (s *Scop) ResolvePack(sv *isl.Solver, mark Mark) (*Packing, error) {
 		return nil, fmt.Errorf("%s has no value %q to pack", statement.Name, mark.Value)
 	}
 	p.Value = statement.Body[at]
-	p.Ops = needed(statement.Body, func(op *Op) bool { return op == p.Value })
+	p.Ops = Needed(statement.Body, func(op *Op) bool { return op == p.Value })
 	if at := slices.IndexFunc(p.Ops, func(op *Op) bool { return !op.CanPack() }); at >= 0 {
 		return nil, fmt.Errorf("%s of %s cannot be packed: %s is not a plain load or a pure operation on loads",
 			mark.Value, statement.Name, p.Ops[at].Name)
@@ -55,8 +55,8 @@ func (s *Scop) ResolvePack(sv *isl.Solver, mark Mark) (*Packing, error) {
 	return p, nil
 }
 
-// needed returns the operations that are roots or that a root depends on.
-func needed(body []*Op, root func(*Op) bool) []*Op {
+// Needed returns the operations that are roots or that a root depends on.
+func Needed(body []*Op, root func(*Op) bool) []*Op {
 	used := map[*Op]bool{}
 	for _, op := range slices.Backward(body) {
 		if used[op] = used[op] || root(op); used[op] {

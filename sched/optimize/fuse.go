@@ -158,7 +158,7 @@ func (f *fusion) plan(components []*nest) []leaf {
 	for _, c := range components {
 		parts = append(parts, c.parts[0])
 		if len(c.edges) > 0 {
-			rows = max(rows, f.pl.laneRows(c.parts[0].unit))
+			rows = max(rows, f.pl.laneRows(c.parts[0].unit, false))
 		}
 	}
 	lead := parts[0].unit

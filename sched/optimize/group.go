@@ -167,7 +167,7 @@ func (g *grouper) recurrences(body []*member) []bool {
 	for from, m := range body {
 		for _, d := range g.bySource[m.index] {
 			to, inside := position[d.Sink]
-			if _, private := g.temporaries[d.Array]; !inside || private && d.Kind != sched.Flow {
+			if _, private := g.temporaries[d.Array]; !inside || d.Reduction || private && d.Kind != sched.Flow {
 				continue
 			}
 			relation := d.Relation

@@ -116,6 +116,7 @@ func (pl *planner) splitAtPivot(n *nest, a axis) []leaf {
 // jam plans the last two loops of a nest with a register tile, or returns nil if it sees no gain in one.
 func (pl *planner) jam(n *nest, b band, outer, inner axis) []leaf {
 	u := b.lead.unit
+	outer, b = pl.fromZero(n, b, outer)
 	own := n.subset([]*part{b.lead}).edges
 	if len(n.heaviest()) > 1 || u.hasOp(func(op *jscop.Op) bool { return op.Opcode == jscop.OpOpaque }) {
 		return nil
@@ -130,8 +131,8 @@ func (pl *planner) jam(n *nest, b band, outer, inner axis) []leaf {
 		return nil
 	}
 	for range maxWavefrontBy + 1 {
-		if !pl.carries(own, outer.row, inner.row) {
-			return pl.jamChains(n, b, outer, inner)
+		if !pl.carries(ordered, outer.row, inner.row) {
+			return pl.jamChains(n, b, outer, inner, !pl.carries(own, outer.row, inner.row))
 		}
 		skewed := row{}
 		for u, form := range inner.row {
@@ -144,6 +145,20 @@ func (pl *planner) jam(n *nest, b band, outer, inner axis) []leaf {
 		outer, inner = b.axes[0], b.axes[1]
 	}
 	return nil
+}
+
+// fromZero shifts an axis of a band so that it starts at 0, and its first tile is full.
+func (pl *planner) fromZero(n *nest, b band, a axis) (axis, band) {
+	u := b.lead.unit
+	least := pl.sv.Min(b.lead.domain, a.row[u])
+	if first, fits := least.Value.Int64(); least.Kind == isl.Finite && fits && max(first, -first) <= maxShift && !n.inStrip(u) {
+		b.rows = slices.Clone(b.rows)
+		at := slices.IndexFunc(b.rows, func(r row) bool { return r[u].Equal(a.row[u]) })
+		b.rows[at] = a.row.each(func(form isl.Aff) isl.Aff { return form.Plus(-first) })
+		a.row = b.rows[at]
+		b.axes, _ = n.axes(u, b.rows)
+	}
+	return a, b
 }
 
 // jamRows is the number of rows to jam: as many as wanted, if the code stays small.
@@ -208,11 +223,12 @@ func sharesAcross(u *unit, outer, inner direction) bool {
 	return false
 }
 
-func (pl *planner) jamChains(n *nest, b band, outer, inner axis) []leaf {
+// jamChains runs rows side by side. They can be lanes only if they are independent, and share no reduction.
+func (pl *planner) jamChains(n *nest, b band, outer, inner axis, independent bool) []leaf {
 	u := b.lead.unit
 	rows, steps := side{axis: outer, size: pl.jamRows(u, chainRows)}, inner.loop()
-	if lanes := u.lanes(pl.target); pl.chainsAsLanes(u, outer, inner, lanes) {
-		rows.size, rows.lanes = pl.laneRows(u), lanes
+	if lanes := u.lanes(pl.target); independent && pl.chainsAsLanes(u, outer, inner, lanes) {
+		rows.size, rows.lanes = pl.laneRows(u, outer.step.iterator() < 0), lanes
 		steps.mark, steps.width = jscop.Unroll, lanes
 	}
 	if rows.size < 2 {
@@ -229,15 +245,19 @@ func (pl *planner) jamChains(n *nest, b band, outer, inner axis) []leaf {
 // chainsAsLanes reports whether the chains can be the lanes of vectors. That costs a
 // transposition of each array that runs along the chains.
 func (pl *planner) chainsAsLanes(u *unit, outer, inner axis, lanes int) bool {
-	return lanes > 1 && u.vectorizable(pl.target) && transposable(u, outer.step, inner.step) && outer.step.iterator() >= 0 &&
+	return lanes > 1 && u.vectorizable(pl.target) && transposable(u, outer.step, inner.step) &&
 		lanes*u.ops() <= 2*maxJammedOps
 }
 
 // laneRows is the number of chains that run as lanes. A lone short chain needs a second vector to hide behind.
-func (pl *planner) laneRows(u *unit) int64 {
-	const shortChain, maxRows = 8, 16 // more rows are more streams than the prefetchers follow
+func (pl *planner) laneRows(u *unit, wavefront bool) int64 {
+	const maxRows = 16 // more rows are more streams than the prefetchers follow
 	lanes := int64(u.lanes(pl.target))
 	rows := max(lanes, pl.jamRows(u, chainRows))
+	shortChain := 8
+	if wavefront {
+		shortChain = 48 // all of a step waits for the one before
+	}
 	if u.ops() <= shortChain && rows == lanes && 2*rows <= maxRows {
 		rows *= 2
 	}
