@@ -36,8 +36,11 @@ func outermostNest(sv *isl.Solver, scop *jscop.Scop, dependences []sched.Depende
 	g.findTemporaries(bodies)
 	n, partOf := &nest{}, make([]*part, len(g.members))
 	for _, body := range bodies {
-		for _, run := range g.cut(body) {
+		recurrent := g.recurrences(body)
+		hindrance := g.hindrance(body, recurrent)
+		for _, run := range g.cut(body, recurrent) {
 			u := newUnit(sv, run)
+			u.hindrance = hindrance
 			p := &part{unit: u, domain: u.domain}
 			n.parts = append(n.parts, p)
 			for _, m := range run {
@@ -119,8 +122,22 @@ func (g *grouper) carried(relation isl.Map, loops int) []isl.Map {
 	return levels
 }
 
+func (g *grouper) hindrance(body []*member, recurrent []bool) string {
+	tuple := isl.AnonymousTuple(body[0].depth)
+	const manyCopies = 25 // LLVM does not unroll that much before it vectorizes
+	switch {
+	case slices.Contains(recurrent, true):
+		return "it also holds a recurrence"
+	case slices.ContainsFunc(body, func(m *member) bool { return m.copies >= manyCopies }):
+		return "it holds other loops"
+	case slices.ContainsFunc(body, func(m *member) bool { return !g.sv.IsEqual(m.iterations(g.sv, tuple), body[0].iterations(g.sv, tuple)) }):
+		return "conditions on its counter split its body"
+	}
+	return ""
+}
+
 // cut divides a body into units.
-func (g *grouper) cut(body []*member) [][]*member {
+func (g *grouper) cut(body []*member, recurrent []bool) [][]*member {
 	if len(body) == 1 || body[0].depth == 0 {
 		return [][]*member{body}
 	}
@@ -133,7 +150,6 @@ func (g *grouper) cut(body []*member) [][]*member {
 			}
 		}
 	}
-	recurrent := g.recurrences(body)
 	var runs [][]*member
 	var apart, wasRecurrent bool
 	for start := 0; start < len(body); {
@@ -157,6 +173,9 @@ func (g *grouper) cut(body []*member) [][]*member {
 
 // recurrences tells which statements of a body are on a cycle of dependences in its loop.
 func (g *grouper) recurrences(body []*member) []bool {
+	if body[0].depth == 0 {
+		return make([]bool, len(body))
+	}
 	position := map[int]int{}
 	for i, m := range body {
 		position[m.index] = i

@@ -61,13 +61,23 @@ func (pl *planner) innermost(n *nest, a axis) []leaf {
 	p := n.parts[0]
 	if p.vectorizable(pl.target) && (inOrder(p.unit, a.step) || p.divides() && !n.plain) {
 		if leaves := pl.enterKernel(n, pl.vectorLoop(p.unit, a)); leaves != nil {
-			return leaves
+			return pl.noteVector(leaves, a)
 		}
 		if leaves := pl.splitAtPivot(n, a); leaves != nil {
 			return leaves
 		}
 	}
 	return pl.enterKernel(n, a.loop())
+}
+
+// noteVector notes a vector loop as a gain if the source's loop would have kept LLVM from making it.
+func (pl *planner) noteVector(leaves []leaf, a axis) []leaf {
+	at := slices.IndexFunc(leaves, func(l leaf) bool { return l.part.hindrance != "" })
+	if at < 0 {
+		return leaves
+	}
+	u := leaves[at].part.unit
+	return noted(leaves, u, "vectors", reachAlong(a, 15), "%s is a vector loop, though in the source %s", a.name, u.hindrance)
 }
 
 func (pl *planner) vectorLoop(u *unit, a axis) loop {
@@ -198,7 +208,7 @@ func (pl *planner) jamVectors(n *nest, b band, outer, inner axis) []leaf {
 		return pl.enterKernel(bulk, pl.vectorLoop(u, inner), rows.loop())
 	}})
 	if kind == "" {
-		return leaves
+		return pl.noteVector(leaves, inner)
 	}
 	return noted(leaves, u, kind, reachAlong(outer, rows.size-1),
 		"%d rows of %s are jammed into the vector loop %s, since %s", rows.size, outer.name, inner.name, reason)

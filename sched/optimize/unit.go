@@ -78,6 +78,11 @@ func extent(sv *isl.Solver, s isl.Set, form isl.Aff) (int64, bool) {
 	return count, fits && least.Kind == isl.Finite
 }
 
+// iterations is the member's domain without its short loops.
+func (m *member) iterations(sv *isl.Solver, tuple isl.Tuple) isl.Set {
+	return sv.ProjectOut(m.domain, m.depth, m.domain.Dims()-m.depth).WithTuple(tuple)
+}
+
 // ops estimates the work of one instance.
 func (m *member) ops() int {
 	if m.statement.Body == nil {
@@ -100,6 +105,8 @@ type unit struct {
 	tuple   isl.Tuple
 	domain  isl.Set
 	refs    []reference
+	// hindrance says what about the source's loop is hard for LLVM's own vectorizer, if anything.
+	hindrance string
 }
 
 func newUnit(sv *isl.Solver, members []*member) *unit {
@@ -112,7 +119,7 @@ func newUnit(sv *isl.Solver, members []*member) *unit {
 	u.tuple = isl.NewTuple(first.statement.Name, names...)
 	for _, m := range members {
 		u.refs = append(u.refs, m.refs...)
-		domain := sv.ProjectOut(m.domain, u.depth, m.domain.Dims()-u.depth).WithTuple(u.tuple)
+		domain := m.iterations(sv, u.tuple)
 		if m == first {
 			u.domain = domain
 		} else if !domain.PlainEqual(u.domain) {
