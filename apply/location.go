@@ -81,7 +81,7 @@ func (e *emitter) pieces(call *ast.Call, access jscop.Access) []locationPiece {
 			}
 		}
 		for _, subscript := range function.Outputs {
-			piece.subscripts = append(piece.subscripts, e.simplify(subscript.SubstituteDims(call.Args), call))
+			piece.subscripts = append(piece.subscripts, call.At(e.sv, subscript))
 		}
 		pieces = append(pieces, piece)
 	}
@@ -117,32 +117,6 @@ func (e *emitter) argsAreTimes(call *ast.Call) bool {
 	return !slices.ContainsFunc(call.Args, func(a isl.Aff) bool {
 		return a.Mentions(func(v isl.Var) bool { return v.Kind == isl.KindDim && v.Index >= call.Times.Dims() })
 	})
-}
-
-// simplify replaces the floors that equal a constant or a loop counter wherever the call runs,
-// as the tile's number does in a subscript of a pack buffer.
-func (e *emitter) simplify(a isl.Aff, call *ast.Call) isl.Aff {
-	if !e.argsAreTimes(call) {
-		return a
-	}
-	for _, term := range a.Terms() {
-		if term.Var.Kind != isl.KindFloor {
-			continue
-		}
-		floor := term.Var.Aff()
-		candidates := []isl.Aff{{}}
-		for _, counter := range e.enclosing[call] {
-			candidates = append(candidates, counter, counter.Neg())
-		}
-		for _, candidate := range candidates {
-			difference := floor.Sub(candidate)
-			if most := e.sv.Max(call.Times, difference); most.Kind == isl.Finite && e.sv.IsEmpty(call.Times.Where(difference.LT(isl.ConstInt(most.Value)))) {
-				a = a.Sub(difference.Sub(isl.ConstInt(most.Value)).ScaleInt(term.Coeff))
-				break
-			}
-		}
-	}
-	return a
 }
 
 // enclosingCounters lists the counters of the loops around each call, outermost first.

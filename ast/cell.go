@@ -80,7 +80,7 @@ func (b *body) cell(op *jscop.Op) (lvalue, exists string) {
 }
 
 // index prints an expression of the statement's iterators.
-func (b *body) index(a isl.Aff) string { return b.expression(a.SubstituteDims(b.call.Args)) }
+func (b *body) index(a isl.Aff) string { return b.expression(b.call.At(b.sv, a)) }
 
 // holds prints a condition on the statement's iterators.
 func (b *body) holds(cond [][]isl.Constraint) string {

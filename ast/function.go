@@ -266,13 +266,14 @@ func (f *function) privateArrays(loop *For) (first, last []string) {
 	return first, last
 }
 
-// iterationsByCell relates the time before dimension d and a cell to the values of d at which a call touches it.
+// iterationsByCell relates the counters before dimension d and a cell to the values of d at which a call touches it.
 func iterationsByCell(sv *isl.Solver, call *Call, access jscop.Access, d int) isl.Map {
-	schedule := sv.IntersectDomain(call.Statement.Schedule, call.Statement.Domain)
-	own := schedule.OutDims()
-	times := sv.ProjectOut(call.Times, own, call.Times.Dims()-own).WithTuple(schedule.Space().Out())
-	schedule = sv.ProjectOutRange(sv.IntersectRange(schedule, times), d+1, own-d-1)
-	cells := access.Relation.OutDims()
-	both := sv.Range(sv.FlatRangeProduct(access.Relation, schedule))
-	return both.AsMap(isl.AnonymousTuple(cells+d), isl.AnonymousTuple(1))
+	counters := call.counters.Space().Out()
+	instances := sv.IntersectDomain(isl.MapOf(counters, access.Relation.Space().In(), call.Args...), call.counters)
+	outer := make([]isl.Aff, d+1)
+	for e := range outer {
+		outer[e] = isl.Dim(e)
+	}
+	both := sv.Range(sv.FlatRangeProduct(sv.ApplyRange(instances, access.Relation), isl.MapOf(counters, isl.AnonymousTuple(d+1), outer...)))
+	return both.AsMap(isl.AnonymousTuple(access.Relation.OutDims()+d), isl.AnonymousTuple(1))
 }

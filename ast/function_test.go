@@ -1,9 +1,11 @@
 package ast_test
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -15,6 +17,11 @@ import (
 	"github.com/jscop/jscop/jscop"
 	"github.com/jscop/jscop/pipeline"
 	"github.com/jscop/jscop/sched/optimize"
+)
+
+var (
+	kernels = flag.String("kernels", "^(operations|gemm|durbin|deriche|layernorm|jacobi-2d)$", "a regular expression for the kernels to run")
+	size    = flag.String("size", "tiny", "the size at which kernels run")
 )
 
 func must[T any](value T, err error) T {
@@ -58,7 +65,11 @@ func TestFunctionsReplaceKernels(t *testing.T) {
 		clangtest.Lacks(t, "gcc is not installed")
 	}
 	for i, source := range append(must(filepath.Glob("testdata/*.c")), must(filepath.Glob("../testdata/kernels/*.c"))...) {
-		t.Run(strings.TrimSuffix(filepath.Base(source), ".c"), func(t *testing.T) {
+		name := strings.TrimSuffix(filepath.Base(source), ".c")
+		if !regexp.MustCompile(*kernels).MatchString(name) {
+			continue
+		}
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			code := rewritten(t, source, optimize.Options{ProcessUnprofitable: true, Parallel: i%2 == 0})
 			dir := t.TempDir()

@@ -296,37 +296,3 @@ func (g *generator) at(items []*item, s stage, value isl.Aff) []graft {
 	return code
 }
 
-// call returns the Call of an item whose dimensions all have their values.
-func (g *generator) call(it *item) []graft {
-	guard := g.gist(it.pending.simplestFirst())
-	if len(guard) > 0 && !g.allows(guard) {
-		return nil
-	}
-	call := &Call{Statement: it.statement, Args: it.coords[g.dims:]}
-	if g.recordsTimes {
-		call.Times = g.times(it, guard)
-	}
-	return []graft{{guard, call}}
-}
-
-// times returns the times at which the Call of an item runs.
-func (g *generator) times(it *item, guard conjunction) isl.Set {
-	loops := make([]isl.Aff, len(it.coords)) // each loop's variable in terms of the time
-	var values []isl.Constraint
-	for d, coord := range it.coords {
-		if involves(coord, d) {
-			loops[d] = isl.Dim(d).Sub(isl.ConstInt(coord.Constant()))
-		} else if d < g.dims {
-			values = append(values, isl.Dim(d).EQ(coord.SubstituteDims(loops)))
-		}
-	}
-	space := isl.SetSpace(isl.AnonymousTuple(len(loops)), it.schedule.Space().Params()...)
-	set := func(c conjunction) isl.Set {
-		return isl.NewSet(space, append(c.transform(func(a isl.Aff) isl.Aff { return a.SubstituteDims(loops) }), values...)...)
-	}
-	times := set(slices.Concat(g.known()[g.context:], guard))
-	for _, c := range it.excluded {
-		times = g.sv.Subtract(times, set(c))
-	}
-	return g.sv.ProjectOut(times, g.dims, len(loops)-g.dims)
-}

@@ -116,7 +116,7 @@ func (g *generator) mergeCopies(code []graft) []graft {
 			guards := make([]conjunction, n)
 			for i, c := range code[:n] {
 				if guards[i] = c.guard; i > 0 {
-					g.uniteTimes(first.node, c.node)
+					g.uniteCalls(first.node, c.node)
 				}
 			}
 			first = g.either(guards, first.node)
@@ -142,16 +142,6 @@ func (g *generator) either(guards []conjunction, node Node) graft {
 		choice.Cond = append(choice.Cond, g.gist(guard))
 	}
 	return graft{common, choice}
-}
-
-// uniteTimes lets the calls in a stand for those in its copy b too.
-func (g *generator) uniteTimes(a, b Node) {
-	if call, ok := a.(*Call); ok && g.recordsTimes {
-		call.Times = g.sv.Union(call.Times, b.(*Call).Times)
-	}
-	for i, child := range a.children() {
-		g.uniteTimes(child, b.children()[i])
-	}
 }
 
 func sameCode(a, b Node) bool {

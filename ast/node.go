@@ -57,7 +57,13 @@ type If struct {
 type Call struct {
 	Statement *jscop.Statement // only its Name is set if the input was not a Scop
 	Args      []isl.Aff        // the values of its iterators
-	Times     isl.Set          // the times, of Tree.Dims dimensions, at which this node runs; set by Build only
+	// Times holds, for the first Tree.Dims dimensions, the values with which this node runs: that
+	// of the counter where there is a loop, and else the time. Only Build sets it.
+	Times isl.Set
+
+	counters isl.Set       // Times, and the loops over iterators
+	loops    []int         // the dimensions of the enclosing loops
+	known    []conjunction // one of these holds wherever it runs
 }
 
 func (b *Block) children() []Node { return b.Nodes }

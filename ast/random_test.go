@@ -17,7 +17,6 @@ import (
 var (
 	seeds     = flag.Int("seeds", 400, "how many random schedules to check")
 	firstSeed = flag.Int("first", 0, "the first seed")
-	size      = flag.String("size", "tiny", "the size at which kernels run")
 )
 
 // Every iterator of a random statement lies in this range, so that its instances can be listed without the solver.
@@ -277,19 +276,16 @@ func TestRandomSchedulesRunInOrder(t *testing.T) {
 	}
 }
 
-// compare checks the instances that a tree runs, their order, and that each Call knows its times.
+// compare checks the instances that a tree runs, their order, and what each Call knows of its place.
 func compare(sv *isl.Solver, tree *ast.Tree, params map[string]isl.Int, want []execution) error {
 	ran := map[*ast.Call][][]int64{}
 	i := 0
 	for instance := range tree.Run(params) {
-		got := execution{name: instance.Call.Statement.Name}
-		for _, arg := range instance.Args {
-			got.args = append(got.args, small(arg))
-		}
+		got := execution{name: instance.Call.Statement.Name, args: allSmall(instance.Args)}
 		if i == len(want) || got.name != want[i].name || !slices.Equal(got.args, want[i].args) {
 			return fmt.Errorf("instance %d is %v, want %v", i, got, want[i:min(i+1, len(want))])
 		}
-		ran[instance.Call] = append(ran[instance.Call], want[i].order[:tree.Dims])
+		ran[instance.Call] = append(ran[instance.Call], got.args)
 		i++
 	}
 	if i < len(want) {
@@ -298,19 +294,42 @@ func compare(sv *isl.Solver, tree *ast.Tree, params map[string]isl.Int, want []e
 	var err error
 	for n := range ast.Walk(tree.Root) {
 		if call, ok := n.(*ast.Call); ok {
-			var times [][]int64
-			for point := range sv.Points(sv.FixParams(call.Times, params)) {
-				time := []int64{}
-				for _, coord := range point.Coords {
-					time = append(time, small(coord))
-				}
-				times = append(times, time)
-			}
-			slices.SortFunc(times, slices.Compare)
-			if !slices.EqualFunc(times, slices.CompactFunc(ran[call], slices.Equal), slices.Equal) {
-				err = cmp.Or(err, fmt.Errorf("%s%v has the times %v, but runs at %v", call.Statement.Name, call.Args, call.Times, ran[call]))
-			}
+			err = cmp.Or(err, comparePlace(sv, call, params, ran[call]))
 		}
 	}
 	return err
+}
+
+// comparePlace checks that a call's arguments at its Times are the instances that it ran, and that At keeps values.
+func comparePlace(sv *isl.Solver, call *ast.Call, params map[string]isl.Int, ran [][]int64) error {
+	isTie := func(v isl.Var) bool { return v.Kind == isl.KindDim && v.Index >= call.Times.Dims() }
+	if len(call.Args) == 0 || slices.ContainsFunc(call.Args, func(a isl.Aff) bool { return a.Mentions(isTie) }) {
+		return nil
+	}
+	floors := isl.Dim(0).FloorDiv(4).Add(isl.Dim(len(call.Args) - 1).Neg().FloorDiv(3).Scale(100))
+	restated := call.At(sv, floors)
+	var instances [][]int64
+	for point := range sv.Points(sv.FixParams(call.Times, params)) {
+		counters := valuation(params, allSmall(point.Coords))
+		var args []int64
+		for _, a := range call.Args {
+			args = append(args, small(a.Eval(counters)))
+		}
+		if !restated.Eval(counters).Equal(floors.Eval(valuation(params, args))) {
+			return fmt.Errorf("%v is not %v at %s%v", restated, floors, call.Statement.Name, args)
+		}
+		instances = append(instances, args)
+	}
+	slices.SortFunc(instances, slices.Compare)
+	if slices.SortFunc(ran, slices.Compare); !slices.EqualFunc(instances, ran, slices.Equal) {
+		return fmt.Errorf("%s%v has the times %v, but runs %v", call.Statement.Name, call.Args, call.Times, ran)
+	}
+	return nil
+}
+
+func allSmall(numbers []isl.Int) (values []int64) {
+	for _, n := range numbers {
+		values = append(values, small(n))
+	}
+	return values
 }
