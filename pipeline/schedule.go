@@ -8,6 +8,7 @@ import (
 	"github.com/jscop/jscop/jscop"
 	"github.com/jscop/jscop/sched"
 	"github.com/jscop/jscop/sched/optimize"
+	"github.com/jscop/jscop/sched/search"
 )
 
 // The work allowed for one SCoP.
@@ -41,6 +42,9 @@ func isTooComplex(err error) bool {
 
 func schedule(scop *jscop.Scop, o optimize.Options) (scheduled *jscop.Scop, report optimize.Report, err error) {
 	o.Parallel = o.Parallel && string(scop.Extra[serialKey]) != "true"
+	if o.Optimizer == "pocc" && o.Command == "" && !o.Portable {
+		return search.Schedule(scop, o)
+	}
 	err = isl.Solve(scheduleBudget, func(sv *isl.Solver) (err error) {
 		scheduled, report, err = optimize.Schedule(sv, scop, o)
 		return err

@@ -243,12 +243,8 @@ func bringsOpenMP(args []string) bool {
 
 // libraries returns the OpenMP runtime, if the code may call it.
 func (d *driver) libraries(triple string) []string {
-	switch {
-	case !d.options.Optimize.Parallel && !d.store.hasParallelLoops():
+	if !d.options.Optimize.Parallel && !d.store.hasParallelLoops() {
 		return nil
-	case strings.Contains(triple, "-linux-gnu"):
-		return []string{"-lgomp"}
-	default:
-		return []string{"-lomp"}
 	}
+	return []string{clang.OpenMP(triple)}
 }

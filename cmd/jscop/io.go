@@ -61,11 +61,16 @@ func writeOutput(c *cli.Context, data []byte) error {
 
 // writeJSON is writeOutput for a report in JSON.
 func writeJSON[T any](c *cli.Context, report T) error {
-	data, err := json.Marshal(report, json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	data, err := marshalReport(report)
 	if err != nil {
 		return err
 	}
-	return writeOutput(c, append(data, '\n'))
+	return writeOutput(c, data)
+}
+
+func marshalReport[T any](report T) ([]byte, error) {
+	data, err := json.Marshal(report, json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	return append(data, '\n'), err
 }
 
 // note prints a line for the user on standard error.
