@@ -90,7 +90,7 @@ func (c *Canonicalizer) prepareCallee(g *ir.Global, depth int) *callee {
 		simplify(f)
 	}
 	for in := range f.Instrs() {
-		if !movable(in) {
+		if !movable(in) || computesOnVectors(in) {
 			return result
 		}
 	}
@@ -118,6 +118,11 @@ func modelled(call *ir.Instr) bool {
 	return g != nil && g.Kind == ir.Declaration &&
 		(call.Intrinsic() != "" || call.IsPure() || call.Typ.IsFloat() && call.HasAttr("nounwind") && all(call.CallArgs(), number) ||
 			g.Name == "abs" || g.Name == "labs" || g.Name == "llabs")
+}
+
+// computesOnVectors reports whether an instruction does more with vectors than calling conventions do.
+func computesOnVectors(in *ir.Instr) bool {
+	return in.Typ.IsVector() && (in.Op.IsBinary() || in.Op == ir.OpShuffle)
 }
 
 // movable reports whether an instruction means the same in another function.

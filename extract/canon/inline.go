@@ -20,13 +20,30 @@ func (c *Canonicalizer) inlineCalls(f *ir.Function) bool {
 	g, failing := ir.NewCFG(f), failingBlocks(f)
 	var sites []site
 	growth := 0
-	for in := range f.Instrs() {
-		inLoop := g.LoopOf(in.Block) != nil
-		if in.Callee() == nil || in.Callee() == f.Global || failing[in.Block] {
-			continue
+	consider := func(in *ir.Instr) (dissolves bool) {
+		if in.Call == nil || failing[in.Block] || modelled(in) {
+			return true
 		}
-		if callee := c.callee(in.Callee(), maxCallDepth); fits(in, callee) && (inLoop || !callee.loops) && growth < maxGrowth {
+		if in.Callee() == f.Global || growth >= maxGrowth {
+			return false
+		}
+		callee := c.callee(in.Callee(), maxCallDepth)
+		if dissolves = fits(in, callee) && (g.LoopOf(in.Block) != nil || !callee.loops); dissolves {
 			sites, growth = append(sites, site{in, callee.body}), growth+callee.body.Size()
+		}
+		return dissolves
+	}
+	// Preparing callees is most of the work on C++. An innermost loop is given up at the first call
+	// that stays, and the code around such loops matters only if one is left.
+	hopeful := len(g.Loops()) == 0
+	for _, loop := range g.Loops() {
+		if len(loop.Children) == 0 && all(loop.Blocks, func(b *ir.Block) bool { return all(b.Instrs, consider) }) {
+			hopeful = true
+		}
+	}
+	for in := range f.Instrs() {
+		if loop := g.LoopOf(in.Block); hopeful && (loop == nil || len(loop.Children) > 0) {
+			consider(in)
 		}
 	}
 	return inlineAll(f, sites)
