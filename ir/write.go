@@ -4,8 +4,10 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
+	"unsafe"
 )
 
 // WriteTo writes the module: the input, with replaced functions printed anew, and then whatever
@@ -49,9 +51,18 @@ func (m *Module) replacement(g *Global) *Function {
 // String returns what WriteTo writes.
 func (m *Module) String() string {
 	var text strings.Builder
-	text.Grow(len(m.text))
+	text.Grow(len(m.text) + len(m.text)/8)
 	_, _ = m.WriteTo(&text) // a strings.Builder does not fail
 	return text.String()
+}
+
+// Bytes returns what WriteTo writes. It may be the input itself, and must not be modified.
+func (m *Module) Bytes() []byte {
+	text := m.text
+	if slices.ContainsFunc(m.globals, func(g *Global) bool { return m.replacement(g) != nil }) {
+		text = m.String()
+	}
+	return unsafe.Slice(unsafe.StringData(text), len(text))
 }
 
 // numbering gives numbers to new attribute groups and metadata nodes, and collects new globals, in

@@ -222,7 +222,7 @@ func (d *driver) rewrite(u clang.Unit) ([]byte, error) {
 	if err := deliver(d.c, result, u.Source, store{dir: d.c.String("export")}.folder(u.Source)); err != nil || !result.Changed {
 		return nil, err
 	}
-	return moduleText(m), nil
+	return m.Bytes(), nil
 }
 
 // fault lets the build go on after a defect of ours.

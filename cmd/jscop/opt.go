@@ -1,12 +1,10 @@
 package main
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/jscop/jscop/ir"
 	"github.com/jscop/jscop/pipeline"
 )
 
@@ -80,11 +78,5 @@ func hasScops(result *pipeline.Result) bool {
 }
 
 func writeModule(c *cli.Context, result *pipeline.Result) error {
-	return writeOutput(c, moduleText(result.Module))
-}
-
-func moduleText(m *ir.Module) []byte {
-	var text bytes.Buffer
-	_, _ = m.WriteTo(&text) // a bytes.Buffer does not fail
-	return text.Bytes()
+	return writeOutput(c, result.Module.Bytes())
 }
