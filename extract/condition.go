@@ -96,7 +96,7 @@ func (m *modeler) conditionAt(v ir.Value, b *ir.Block) condition {
 	def := v.(*ir.Instr).Block
 	for loop := m.flow.LoopOf(def); loop != m.root.loop && !loop.Contains(b); loop = loop.Parent {
 		header := m.sites[loop.Header]
-		if header == nil || header.nest.stop.IsZero() {
+		if header == nil || !header.nest.hasLastIteration() {
 			return condition{obstacle: v}
 		}
 		asNumber := m.selectValue(c, exactly(poly.Const(1)), exactly(poly.Const(0)))
@@ -170,7 +170,7 @@ func (m *modeler) phiCondition(phi *ir.Instr) condition {
 	if input := soleInput(phi); input != nil {
 		return m.conditionAt(input, phi.Block)
 	}
-	if s == nil || s.edges == nil {
+	if s == nil || s.edges == nil || s.nest.box == nil && m.boxOf(phi) != nil {
 		return condition{obstacle: phi}
 	}
 	c := m.constantCondition(false)
@@ -187,22 +187,49 @@ func (m *modeler) phiCondition(phi *ir.Instr) condition {
 
 // atLeast describes v >= bound for the polynomial of v.
 func (m *modeler) atLeast(v value, bound int64, at ir.Value) condition {
-	return m.test(v, at, func(a isl.Aff) isl.Constraint { return a.GE(isl.Const(bound)) })
+	return m.test(m.combine(v, exactly(poly.Const(bound)), poly.Poly.Sub), at, false)
 }
 
-func (m *modeler) test(v value, at ir.Value, constrain func(isl.Aff) isl.Constraint) condition {
+// test describes v >= 0, or v = 0.
+func (m *modeler) test(v value, at ir.Value, equality bool) condition {
 	if !v.known() {
 		return condition{obstacle: at}
 	}
 	c := condition{holds: isl.EmptySet(m.universe.Space()), needs: v.needs}
 	for _, p := range v.pieces {
 		a, ok := m.affine(p.poly)
+		if in, isInstr := at.(*ir.Instr); !ok && isInstr {
+			var step poly.Poly
+			if a, step, ok = m.withoutStep(p.poly, equality); ok {
+				c.needs = append(slices.Clip(c.needs), &need{piece: piece{p.where, step.Plus(-1)}, at: in})
+			}
+		}
 		if c.floors = max(c.floors, countFloors(p.poly)); !ok || c.floors > maxConditionFloors {
 			return condition{obstacle: at}
 		}
-		c.holds = m.sv.Union(c.holds, m.both(p.where, m.universe.Where(constrain(a))))
+		c.holds = m.sv.Union(c.holds, m.both(p.where, m.universe.Where(isl.Constraint{Aff: a, Equality: equality})))
 	}
 	return c
+}
+
+// withoutStep divides a test by a parameter that multiplies all its iterators, as in i < n after
+// i += step. If that is positive, step*t + rest >= 0 says the same as t + floor(rest/step) >= 0.
+func (m *modeler) withoutStep(p poly.Poly, equality bool) (a isl.Aff, step poly.Poly, ok bool) {
+	strides := stridesOf(nil, p)
+	if len(strides) != 1 || p.Mentions(isAtom) {
+		return a, step, false
+	}
+	step, _ = strides[0].Div(poly.ConstInt(strides[0].Content()))
+	whole, rest := p.DivMod(step)
+	if a, ok = m.affine(whole); !ok || step.Degree() != 1 || rest.Mentions(varies) || equality && !rest.IsZero() {
+		return a, step, false
+	}
+	if rest.IsZero() || rest.Equal(poly.Const(-1)) {
+		return a.Add(isl.ConstInt(rest.Constant())), step, true
+	}
+	dividend, ok := m.affine(rest)
+	divisor, _ := step.Affine()
+	return a.Add(m.quotientParameter(dividend, divisor)), step, ok
 }
 
 // compare describes an icmp of two values, as seen by an instruction.
@@ -239,7 +266,7 @@ func (m *modeler) compare(pred ir.Pred, x, y ir.Value, at *ir.Instr) condition {
 }
 
 func (m *modeler) isZero(v value, at *ir.Instr) condition {
-	return m.test(v, at, func(a isl.Aff) isl.Constraint { return a.EQ(isl.Const(0)) })
+	return m.test(v, at, true)
 }
 
 func (m *modeler) less(a, b value, at *ir.Instr) condition {

@@ -4,7 +4,7 @@
 // these steps, and any of them may refuse it:
 //
 //	domain.go       which iterations reach each block; value.go and condition.go describe what it meets
-//	lower.go        what is computed, as a graph; branches on data become predicates
+//	lower.go        what is computed, as a graph; branches on data become predicates, and loops boxes (box.go)
 //	shape.go        the dimensions of arrays
 //	reload.go       values that are also in memory are read from there
 //	scalar.go       the others are recomputed, or kept in scalars
@@ -208,15 +208,19 @@ func (d *detector) blameLoops(s span, r *refusal) {
 // attempt models a span, and claims it or returns why not.
 func (d *detector) attempt(s span) *refusal {
 	var region *Region
-	m, steps := newModeler(d, s), cmp.Or(d.options.Budget.Steps, isl.DefaultSteps)/attemptShare
-	err := d.sv.Try(steps, func() { region = m.model() })
-	if errors.Is(err, errFragmented) {
+	var m *modeler
+	steps := cmp.Or(d.options.Budget.Steps, isl.DefaultSteps) / attemptShare
+	for coarse, boxes := false, map[*ir.Loop]*box{}; region == nil; {
 		m = newModeler(d, s)
-		m.coarse = true
-		err = d.sv.Try(steps, func() { region = m.model() })
-	}
-	if err != nil {
-		return refusalOf(err)
+		m.coarse, m.boxes = coarse, boxes
+		err := d.sv.Try(steps, func() { region = m.model() })
+		if request, ok := errors.AsType[boxRequest](err); ok {
+			boxes[request.loop] = request.box
+		} else if errors.Is(err, errFragmented) {
+			coarse = true
+		} else if err != nil {
+			return refusalOf(err)
+		}
 	}
 	for _, b := range d.flow.spanBlocks(s)[1:] {
 		d.covered[b] = true

@@ -85,6 +85,7 @@ type nest struct {
 	parent  *nest
 	depth   int
 	guarded bool
+	box     *box // set if data end the loop
 
 	entry *edge
 	back  []*edge
@@ -215,9 +216,9 @@ func (m *modeler) join(n *nest, l *level, b *ir.Block) *site {
 	}
 	s.domain, s.local = s.edges[0].domain, slices.ContainsFunc(s.edges, (*edge).local)
 	if slices.ContainsFunc(s.edges, func(e *edge) bool { return e.domain != s.domain }) {
-		union := s.domain.set
-		for _, e := range s.edges[1:] {
-			union = m.sv.Union(union, e.domain.set)
+		union := isl.EmptySet(m.universe.Space())
+		for _, d := range inflows(l, s) {
+			union = m.sv.Union(union, d.set)
 		}
 		s.domain = m.newDomain(m.sv.Coalesce(union), s.dominator.domain)
 		m.overflowed = m.overflowed || s.domain.set.NumDisjuncts() > maxDisjuncts
@@ -226,6 +227,33 @@ func (m *modeler) join(n *nest, l *level, b *ir.Block) *site {
 		}
 	}
 	return s
+}
+
+// inflows returns domains whose union is that of a site. Where all ways out of an earlier site lead
+// to it, that site's domain stands for the pieces that it was cut into.
+func inflows(l *level, s *site) []*domain {
+	var domains []*domain
+	for _, e := range s.edges {
+		d := e.domain
+		for above := e.source; above != s.dominator; above = above.dominator {
+			if l.next[above.block] == s.block {
+				d = above.domain
+			}
+		}
+		if !slices.Contains(domains, d) {
+			domains = append(domains, d)
+		}
+	}
+	return domains
+}
+
+// decidesExit reports whether an exit of its loop lies between a site's branch and the place where its sides meet.
+func (m *modeler) decidesExit(s *site) bool {
+	meet := m.flow.levels[s.nest.loop].next[s.block]
+	return slices.ContainsFunc(s.nest.loop.Exits(), func(e ir.Edge) bool {
+		rank := m.flow.Rank(e.From)
+		return !m.flow.isError(e.From, e.To) && rank > m.flow.Rank(s.block) && (meet == nil || rank < m.flow.Rank(meet))
+	})
 }
 
 // branch returns the edges out of a block, but for errors, which it assumes away.
@@ -248,14 +276,14 @@ func (m *modeler) branch(s *site) []*edge {
 	for i, e := range edges {
 		c := m.taken(s, e.to)
 		floors = max(floors, s.domain.floors+c.floors)
-		if c.obstacle == nil && (leaves || floors <= maxFloors && !(m.coarse && s.nest.isInnermost())) {
+		if c.obstacle == nil && (leaves || floors <= maxFloors && (!m.coarse || !s.nest.isInnermost() || m.decidesExit(s))) {
 			parts[i], needs = m.sv.Coalesce(m.sv.Intersect(s.domain.set, c.holds)), mergeNeeds(needs, c.needs)
 			if leaves || parts[i].NumDisjuncts() <= maxDisjuncts {
 				continue
 			}
 			m.overflowed = true
 		}
-		if leaves {
+		if leaves && s.nest.box == nil {
 			m.refuseBound(s, c.obstacle)
 		}
 		for _, e := range edges {
@@ -277,21 +305,21 @@ func (m *modeler) walkLoop(parent *nest, loop *ir.Loop) []*edge {
 	if len(entries) != 1 || entries[0].data || entries[0].source != entries[0].from {
 		m.sv.Fail(irreducible(loop.Header.Term()))
 	}
-	n := &nest{loop: loop, parent: parent, depth: parent.depth + 1, entry: entries[0]}
-	n.guarded = n.entry.source.guarded()
+	n := &nest{loop: loop, parent: parent, depth: parent.depth + 1, entry: entries[0], box: m.boxes[loop]}
+	n.guarded = n.entry.source.guarded() || n.box != nil
 	first := len(m.domains)
 	header := m.newDomain(m.chooseIterator(n), nil)
 	l := m.flow.levels[loop]
 	exits := m.walk(n, l, l.nodes, header)
-
-	stop := isl.EmptySet(m.universe.Space())
+	if n.box != nil {
+		return []*edge{m.closeBox(n, exits, m.domains[first:])}
+	}
 	for _, e := range exits {
 		if e.local() {
 			m.refuseBound(e.source, m.decidingData(e.source))
 		}
-		stop = m.sv.Union(stop, e.domain.set)
 	}
-	n.stop = m.sv.Coalesce(stop)
+	n.stop = m.stopSet(exits)
 	m.closeLoop(n, m.domains[first:])
 	for _, e := range exits {
 		if e.nest, e.source = parent, n.entry.source; len(exits) == 1 {
@@ -302,6 +330,17 @@ func (m *modeler) walkLoop(parent *nest, loop *ir.Loop) []*edge {
 	}
 	return exits
 }
+
+func (m *modeler) stopSet(exits []*edge) isl.Set {
+	stop := isl.EmptySet(m.universe.Space())
+	for _, e := range exits {
+		stop = m.sv.Union(stop, e.domain.set)
+	}
+	return m.sv.Coalesce(stop)
+}
+
+// hasLastIteration reports whether a loop is closed, and its last iteration known.
+func (n *nest) hasLastIteration() bool { return !n.stop.IsZero() && n.box == nil }
 
 // closeLoop cuts the domains inside a loop, of which the header's is the first, down to the
 // iterations that run.

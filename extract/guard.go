@@ -149,7 +149,7 @@ func (p *planner) wantParameter(name string) {
 	p.Parameters[name] = def
 	p.want(def.Value)
 	p.want(def.From)
-	for _, factor := range def.Product {
+	for _, factor := range def.Operands() {
 		p.wantParameter(factor)
 	}
 }
@@ -197,7 +197,7 @@ func (p *planner) sources(found []*hoist, v ir.Value) []*hoist {
 func (p *planner) sourcesOf(parameter string) []*hoist {
 	def := p.byName[parameter]
 	found := p.sources(p.sources(nil, def.Value), def.From)
-	for _, factor := range def.Product {
+	for _, factor := range def.Operands() {
 		found = append(found, p.sourcesOf(factor)...)
 	}
 	return found

@@ -37,7 +37,7 @@ type parameter struct {
 type parameterKey struct {
 	value, from ir.Value
 	unsigned    bool
-	product     string
+	formula     string
 }
 
 type invariants struct {
@@ -245,7 +245,12 @@ func (m *modeler) productParameter(vars []isl.Var) isl.Aff {
 		factors = append(factors, v.Name)
 	}
 	wish := func() string { return strings.Join(factors, "_") }
-	return m.declare(parameterKey{product: strings.Join(factors, "*")}, wish, Parameter{Product: factors}, -MaxParameter, MaxParameter)
+	return m.declare(parameterKey{formula: strings.Join(factors, "*")}, wish, Parameter{Product: factors}, -MaxParameter, MaxParameter)
+}
+
+func (m *modeler) quotientParameter(dividend, divisor isl.Aff) isl.Aff {
+	def := Parameter{Dividend: dividend, Divisor: divisor}
+	return m.declare(parameterKey{formula: fmt.Sprint(dividend, "/", divisor)}, func() string { return "steps" }, def, -MaxParameter, MaxParameter)
 }
 
 // ranges returns what the types of the named parameters say about them.

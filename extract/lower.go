@@ -40,6 +40,7 @@ type node struct {
 	input ir.Value
 	cell  *access // of a load, or a store to memory
 	errno errnoSet
+	box   *box // of an opaque operation that is a loop
 
 	target *scalar // of any other store
 	// home is the scalar that holds the value. Without one, it is computed by each statement that uses it.
@@ -148,6 +149,12 @@ func (m *modeler) lowerSpan() {
 		if m.neverRuns(s.domain) {
 			continue
 		}
+		if x := s.nest.box; x != nil {
+			if s.block == x.loop.Header {
+				m.roots = append(m.roots, m.lowerBox(x))
+			}
+			continue
+		}
 		first := len(m.roots)
 		for _, in := range s.block.Instrs {
 			switch {
@@ -232,6 +239,9 @@ func (m *modeler) lower(v ir.Value, at place) *node {
 	}
 	if form := m.hoistedForm(in); form != nil && m.hoists[form].plain {
 		return m.outer(form)
+	}
+	if x := m.boxOf(in); x != nil {
+		return m.boxResult(x, in)
 	}
 	if n := m.closedForm(in, at); n != nil {
 		return n

@@ -75,7 +75,9 @@ func (m *modeler) addressOf(pointer ir.Value, user *ir.Instr, at place) value {
 	}
 	m.commit(address.needs, at.domain)
 	for _, atom := range m.atomsOf(address) {
-		m.lower(atom, at) // its loads must be known before arrays get their shapes
+		if at.nest.box == nil {
+			m.lower(atom, at) // its loads must be known before arrays get their shapes
+		}
 	}
 	return address
 }
@@ -111,6 +113,14 @@ func (m *modeler) shapeArrays() {
 	for _, n := range m.liveNodes() {
 		if n.cell != nil && n.opcode == jscop.OpStore {
 			n.cell.array.writes = append(n.cell.array.writes, n)
+		}
+		if n.box == nil {
+			continue
+		}
+		for _, x := range n.box.accesses {
+			if x.in.Op == ir.OpStore {
+				x.array.writes = append(x.array.writes, &node{place: x.place, origin: x.in, cell: x})
+			}
 		}
 	}
 	// An offset may be the only use of a load, which may need an offset in turn.

@@ -21,6 +21,7 @@ type modeler struct {
 	// coarse leaves all branches in innermost loops to be tested at run time. It is the second try,
 	// after their conditions have overflowed the limit on the pieces of a domain.
 	coarse, overflowed bool
+	boxes              map[*ir.Loop]*box
 
 	control
 	evolution

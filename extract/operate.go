@@ -36,8 +36,10 @@ func (m *modeler) operate(in *ir.Instr) value {
 	case ir.OpAnd, ir.OpOr, ir.OpXor:
 		return m.bitwise(in)
 	case ir.OpShl:
-		if k, ok := shiftCount(in); ok {
-			return keepExact(m.operand(in, 0).scale(power(k)), in.Flags.Has(ir.NSW))
+		if k, ok := shiftCount(in); ok && in.Flags.Has(ir.NSW) {
+			return m.operand(in, 0).scale(power(k))
+		} else if ok { // with a shift back, this is how LLVM spells (int)x
+			return keepExact(reduce(m.operand(in, 0), in.Typ.Bits-k).scale(power(k)), false)
 		}
 	case ir.OpLShr, ir.OpAShr, ir.OpUDiv, ir.OpSDiv, ir.OpURem, ir.OpSRem:
 		return m.divide(in)
@@ -222,7 +224,7 @@ func divisor(in *ir.Instr) (isl.Int, bool) {
 func (m *modeler) divide(in *ir.Instr) value {
 	d, ok := divisor(in)
 	if !ok {
-		return value{}
+		return m.wrapAround(in)
 	}
 	x := m.operand(in, 0)
 	towardZero := in.Op == ir.OpSDiv || in.Op == ir.OpSRem
@@ -244,6 +246,28 @@ func (m *modeler) divide(in *ir.Instr) value {
 	}
 	minusOne := isl.NewInt(-1)
 	return m.selectValue(m.atLeast(x, 0, in), x.transform(down), x.scale(minusOne).transform(down).scale(minusOne))
+}
+
+// wrapAround describes x % n for a parameter n if, as in a periodic subscript, x is plainly less than 2n.
+func (m *modeler) wrapAround(in *ir.Instr) value {
+	const notTiny = 16
+	d := m.domainOf(in)
+	if in.Op != ir.OpSRem && in.Op != ir.OpURem || d == nil {
+		return value{}
+	}
+	x, n := m.signed(m.operand(in, 0), in.Typ.Bits, in), m.signed(m.operand(in, 1), in.Typ.Bits, in)
+	if !x.known() || !n.known() || x.mentions(isAtom) || n.mentions(varies) {
+		return value{}
+	}
+	once := m.combine(x, n, poly.Poly.Sub)
+	slack := m.combine(n, once, poly.Poly.Sub)
+	fits := m.and(m.atLeast(x, 0, in), m.atLeast(slack, 1, in), in)
+	if large := m.atLeast(n, notTiny, in); fits.obstacle != nil || large.obstacle != nil || !m.sv.IsSubset(m.both(d.set, large.holds), fits.holds) {
+		return value{}
+	}
+	rest := m.selectValue(m.atLeast(once, 0, in), once, requireNonNegative(x, 1, isl.Int{}, in))
+	rest.needs = mergeNeeds(rest.needs, requireNonNegative(slack, 1, isl.NewInt(-1), in).needs)
+	return rest
 }
 
 // isUsuallyPositive reports whether a value can be negative only if a parameter is, which is rare

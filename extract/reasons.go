@@ -97,15 +97,19 @@ func (m *modeler) blame(v ir.Value, seen map[ir.Value]bool) (at *ir.Instr, reaso
 			return in, fmt.Sprintf("depends on %s, which may change inside the loop", m.describe(in)), hintLocal
 		}
 		return in, fmt.Sprintf("depends on %s, which is read only if data say so", m.describe(in)), hintLocal
-	case in.Op == ir.OpLoad && m.sourceName(in) != "":
-		return in, fmt.Sprintf("depends on the contents of %s", m.describe(in)), ""
+	case in.Op == ir.OpLoad && m.sourceName(m.locate(in.Address()).object) != "":
+		return in, "depends on the contents of " + m.describe(m.locate(in.Address()).object), ""
 	case in.Op == ir.OpLoad:
 		return in, "depends on data in memory", ""
-	case in.Op == ir.OpPhi && loop != nil && loop.Header == in.Block:
-		switch described := m.valueOf(in); {
+	case m.boxOf(in) != nil:
+		return in, "depends on the outcome of a loop that data end", ""
+	case in.Op == ir.OpPhi && loop != nil && loop.Header == in.Block && in.Typ.IsFloat():
+		return in, fmt.Sprintf("depends on %s, which is a floating-point number", m.describe(in)), ""
+	case in.Op == ir.OpPhi && loop != nil && loop.Header == in.Block && m.sites[in.Block] != nil:
+		switch described, n := m.valueOf(in), m.sites[in.Block].nest; {
 		case m.isOwnAtom(in, described):
 			return in, fmt.Sprintf("depends on %s, which does not change by a fixed step", m.describe(in)), "compute it from the loop counters"
-		case !isLinear(described) && m.step(in, m.sites[in.Block].nest).mentions(anyVar):
+		case !isLinear(described) && m.step(in, n, m.successor(in, n)).mentions(anyVar):
 			return in, fmt.Sprintf("depends on %s, whose step is not a constant", m.describe(in)), "count in steps of 1, and multiply"
 		case !described.mentions(isAtom):
 			return nil, "", ""
@@ -150,6 +154,8 @@ func (m *modeler) refuseBecause(user *ir.Instr, subject string, v ir.Value, hint
 }
 
 func (m *modeler) refuseBound(s *site, obstacle ir.Value) {
+	cause, _, _ := m.blame(obstacle, map[ir.Value]bool{})
+	m.requestBox(s.nest, cause)
 	m.refuseBecause(s.block.Term(), "a loop's exit condition", obstacle, "")
 }
 

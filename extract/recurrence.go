@@ -1,7 +1,8 @@
 package extract
 
 // Phis. One at a join is piecewise. One in a loop's header is found to be a counter by trial: with
-// an atom X in its place, the value that comes round the back edge must be X + step.
+// an atom X in its place, the value that comes round the back edge must be X + step. If that value
+// does not depend on X at all, the phi trails it by one iteration.
 
 import (
 	"slices"
@@ -26,6 +27,8 @@ func (m *modeler) phiValue(phi *ir.Instr) value {
 	case soleInput(phi) != nil:
 		return m.operand(phi, 0)
 	case s == nil:
+		return value{}
+	case m.boxOf(phi) != nil && (s.nest.box == nil || s.nest.box.endless):
 		return value{}
 	case s.edges == nil:
 		return m.counterValue(phi, s.nest)
@@ -56,15 +59,15 @@ func (m *modeler) usableIn(v value, b *ir.Block) bool {
 	})
 }
 
-// step returns what a phi of the loop's header grows by in each iteration.
-func (m *modeler) step(phi *ir.Instr, n *nest) value {
+// successor describes the next value of a phi of the loop's header, in terms of its own atom.
+func (m *modeler) successor(phi *ir.Instr, n *nest) value {
 	latch := n.loop.Latches[0]
 	next := phi.Incoming(latch)
 	if slices.ContainsFunc(n.loop.Latches, func(b *ir.Block) bool { return phi.Incoming(b) != next }) {
 		return value{}
 	}
-	self, mark := m.atom(phi), len(m.journal)
-	m.values[phi] = self
+	mark := len(m.journal)
+	m.values[phi] = m.atom(phi)
 	after := m.valueAt(next, latch)
 	for _, v := range m.journal[mark:] {
 		// Failures stay on record, or phis that refer to each other would be tried in every order.
@@ -75,7 +78,12 @@ func (m *modeler) step(phi *ir.Instr, n *nest) value {
 	}
 	m.journal = m.journal[:mark]
 	delete(m.values, phi)
+	return after
+}
 
+// step returns what a phi of the loop's header grows by in each iteration, given its successor.
+func (m *modeler) step(phi *ir.Instr, n *nest, after value) value {
+	latch, self := n.loop.Latches[0], m.atom(phi)
 	step := m.combine(after, self, poly.Poly.Sub)
 	changes := func(p piece) bool {
 		return p.poly.Mentions(isAtom) || p.poly.Mentions(n.isIterator) || !p.where.IsZero() && p.where.Involves(n.iterator())
@@ -100,11 +108,11 @@ func (m *modeler) step(phi *ir.Instr, n *nest) value {
 
 // counterValue describes a phi of the loop's header as start + step*trips.
 func (m *modeler) counterValue(phi *ir.Instr, n *nest) value {
-	step := m.step(phi, n)
+	after := m.successor(phi, n)
+	step, start := m.step(phi, n, after), m.valueAt(phi.Incoming(n.entry.from.block), n.entry.from.block)
 	if !step.known() {
-		return value{}
+		return m.trailingValue(n, start, after)
 	}
-	start := m.valueAt(phi.Incoming(n.entry.from.block), n.entry.from.block)
 	trips := exactly(poly.Of(n.iterator()))
 	if n.start.known() {
 		if phi == n.counter {
@@ -129,6 +137,40 @@ func (m *modeler) counterValue(phi *ir.Instr, n *nest) value {
 	return v
 }
 
+// trailingValue describes a phi that takes over an expression of the counters, as in "previous = i".
+func (m *modeler) trailingValue(n *nest, start, after value) value {
+	next, isPlain := after.only()
+	first, hasFirst := m.firstIteration(n)
+	if !isPlain || !hasFirst || after.mentions(isAtom) || start.mentions(isAtom) ||
+		after.base != start.base || !m.isInvariant(after.base) && after.base != nil {
+		return value{}
+	}
+	earlier, later := n.replaceIterator(n.iterator().Plus(-1)), m.universe.Where(n.iterator().GT(first))
+	previous, needs := next.Substitute(earlier), slices.Clone(after.needs)
+	for i, x := range needs {
+		if x.domain == nil && !x.where.IsZero() {
+			return value{}
+		} else if x.domain == nil {
+			needs[i] = &need{piece: piece{later, x.poly.Substitute(earlier)}, at: x.at}
+		}
+	}
+	after.pieces, after.needs, start.needs = []piece{{poly: previous}}, needs, pin(start.needs, n.entry.domain)
+	if p, ok := start.only(); ok && p.Equal(previous.Substitute(n.replaceIterator(first))) {
+		after.exact, after.needs = after.exact && start.exact, mergeNeeds(needs, start.needs)
+		return after
+	}
+	return m.choose([]isl.Set{m.universe.Where(n.iterator().LE(first)), later}, []value{start, after})
+}
+
+func (m *modeler) firstIteration(n *nest) (isl.Aff, bool) {
+	if !n.start.known() {
+		return isl.Aff{}, true
+	}
+	start, ok := n.start.only()
+	first, isAffine := m.affine(start)
+	return first, ok && isAffine
+}
+
 // chooseIterator decides what the loop's iterator counts, and returns the iterations that the loop
 // would have if it never ended.
 func (m *modeler) chooseIterator(n *nest) isl.Set {
@@ -137,7 +179,7 @@ func (m *modeler) chooseIterator(n *nest) isl.Set {
 		if !isIndexType(phi.Typ) && !phi.Typ.IsPointer() {
 			continue
 		}
-		step := m.step(phi, n)
+		step := m.step(phi, n, m.successor(phi, n))
 		by, ok := step.only()
 		if !ok {
 			continue

@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"slices"
+
 	"github.com/jscop/jscop/ir"
 	"github.com/jscop/jscop/isl"
 	"github.com/jscop/jscop/jscop"
@@ -44,6 +46,7 @@ type Region struct {
 	Hints map[string][]Hint
 
 	origins  map[*jscop.Op]*ir.Instr
+	bodies   map[*jscop.Op]*ir.Function
 	overlaps map[[2]string]bool
 }
 
@@ -56,6 +59,22 @@ type Parameter struct {
 	From ir.Value
 	// If Value is nil, the parameter is the product of these others, which must not overflow.
 	Product []string
+	// Or else it is Dividend / Divisor, rounded down. If Divisor is not positive, any value will do.
+	Dividend, Divisor isl.Aff
+}
+
+// Operands returns the other parameters that this one is computed from.
+func (p Parameter) Operands() []string {
+	names := slices.Clone(p.Product)
+	for _, a := range []isl.Aff{p.Dividend, p.Divisor} {
+		a.Mentions(func(v isl.Var) bool {
+			if v.Kind == isl.KindParam {
+				names = append(names, v.Name)
+			}
+			return false
+		})
+	}
+	return names
 }
 
 // A Step of a guard is either a Hoist or a Check.
@@ -115,6 +134,10 @@ type LiveOut struct {
 // An OpOpaque is a copy of its origin whose operands are the operation's Args, followed by
 // the callee if it is a call.
 func (r *Region) Origin(op *jscop.Op) *ir.Instr { return r.origins[op] }
+
+// Body returns the code of an OpOpaque that is a loop, and nil for any other operation. Its parameters
+// stand for the operation's Args, and its last block returns the result.
+func (r *Region) Body(op *jscop.Op) *ir.Function { return r.bodies[op] }
 
 // MayOverlap reports whether two of the Scop's Memory arrays might share bytes, for all that the IR
 // says. If so, and one is written, the guard must check that they do not; the extracted accesses

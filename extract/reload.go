@@ -220,15 +220,6 @@ func (r reloader) startsIn(phi *node, cell *access, assumed map[*node]*access) b
 	return true
 }
 
-func (r reloader) firstIteration(n *nest) (isl.Aff, bool) {
-	if !n.start.known() {
-		return isl.Aff{}, true
-	}
-	start, ok := n.start.only()
-	first, isAffine := r.affine(start)
-	return first, ok && isAffine
-}
-
 // holds reports whether a cell has a value at a place.
 func (r reloader) holds(v *node, cell *access, at place, assumed map[*node]*access) bool {
 	r.sv.Charge(8)

@@ -174,6 +174,11 @@ func startOf(v, start *node, outer *nest, seen map[*node]bool) *incoming {
 	return nil
 }
 
+// isStatement reports whether a node ends a statement, by writing memory or a scalar.
+func (n *node) isStatement() bool {
+	return n.opcode == jscop.OpStore || n.box != nil || n.home != nil && n.opcode != opPhi
+}
+
 func ownCost(n *node) int {
 	switch n.opcode {
 	case "sdiv", "udiv", "srem", "urem", "fdiv":
@@ -198,7 +203,10 @@ func (m *modeler) forward() {
 	m.orderErrno(live)
 	var writes []int
 	for _, n := range live {
-		if n.opcode == jscop.OpStore || n.home != nil && n.opcode != opPhi {
+		if n.box != nil && n.typ != ir.Void {
+			m.keepInScalar(n)
+		}
+		if n.isStatement() {
 			writes = append(writes, n.pos)
 		}
 	}

@@ -29,12 +29,12 @@ func (m *modeler) region() *Region {
 		Region: &Region{
 			Scop: &jscop.Scop{Function: m.function.Name, Target: m.target}, Function: m.function,
 			Parameters: map[string]Parameter{}, Inputs: map[string]ir.Value{}, Arrays: map[string]Array{}, Hints: map[string][]Hint{},
-			origins: map[*jscop.Op]*ir.Instr{}, overlaps: map[[2]string]bool{},
+			origins: map[*jscop.Op]*ir.Instr{}, bodies: map[*jscop.Op]*ir.Function{}, overlaps: map[[2]string]bool{},
 		},
 	}
 	var heads []*node
 	for _, n := range m.liveNodes() {
-		isHead := n.opcode == jscop.OpStore || n.home != nil && n.opcode != opPhi || m.isDebugCall(n.origin) && slices.Contains(m.roots, n)
+		isHead := n.isStatement() || m.isDebugCall(n.origin) && slices.Contains(m.roots, n)
 		if isHead && !m.sv.IsEmpty(a.domainSet(n.place)) {
 			heads = append(heads, n)
 		}
@@ -243,6 +243,14 @@ func (b *body) compute(n *node) *jscop.Op {
 		op.Access = b.addAccess(kind, b.relation(n.cell))
 	case n.target != nil:
 		op.Access = b.scalarAccess(kind, n.target)
+	case n.box != nil:
+		b.bodies[op] = n.box.body
+		for _, x := range n.box.accesses {
+			if kind = jscop.Read; x.in.Op == ir.OpStore {
+				kind = jscop.MayWrite
+			}
+			b.addAccess(kind, b.relation(x))
+		}
 	}
 	b.ops[n] = b.emit(op, n.origin)
 	return op
@@ -251,21 +259,25 @@ func (b *body) compute(n *node) *jscop.Op {
 func (b *body) relation(x *access) isl.Map {
 	rank := len(x.array.sizes) + 1
 	cells := isl.NewTuple(b.arrayName(x.array), make([]string, rank)...)
-	if x.isSimple() {
+	if x.isSimple() && x.nest.box == nil {
 		var subs []isl.Aff
 		for _, s := range x.parts[0].subs {
 			subs = append(subs, s.low)
 		}
 		return isl.MapOf(b.tuple, cells, subs...)
 	}
-	depth := b.head.nest.depth
+	depth, own := x.nest.depth, b.head.nest.depth // they differ in a box, whose iterator is projected out
 	relation := isl.EmptyMap(isl.MapSpace(b.tuple, cells))
 	for _, p := range x.parts {
-		where := b.outerDims(b.both(p.where, b.universe), b.head.nest).WithTuple(b.tuple)
-		if b.sv.IsDisjoint(where, b.Domain) {
+		where := b.outerDims(b.both(p.where, b.universe), x.nest)
+		if x.nest.box != nil {
+			where = b.sv.Intersect(where, b.outerDims(x.domain.set, x.nest))
+		}
+		instances := b.domainSet(b.head.place).InsertDims(own, depth-own).WithTuple(where.Space().Out())
+		if b.sv.IsDisjoint(where, instances) {
 			continue
 		}
-		pairs := b.sv.Gist(where, b.Domain).InsertDims(depth, rank)
+		pairs := b.sv.Gist(where, instances).InsertDims(depth, rank)
 		for i, s := range p.subs {
 			switch index := isl.Dim(depth + i); {
 			case s.unknown:
@@ -275,7 +287,7 @@ func (b *body) relation(x *access) isl.Map {
 				pairs = pairs.Where(index.GE(s.low), index.LE(s.high))
 			}
 		}
-		relation = b.sv.Union(relation, pairs.AsMap(b.tuple, cells))
+		relation = b.sv.Union(relation, b.sv.ProjectOut(pairs, own, depth-own).AsMap(b.tuple, cells))
 	}
 	return relation
 }

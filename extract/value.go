@@ -233,7 +233,7 @@ func (m *modeler) valueAt(v ir.Value, b *ir.Block) value {
 	def := v.(*ir.Instr).Block
 	for loop := m.flow.LoopOf(def); loop != m.root.loop && !loop.Contains(b); loop = loop.Parent {
 		header := m.sites[loop.Header]
-		if header == nil || header.nest.stop.IsZero() {
+		if header == nil || !header.nest.hasLastIteration() {
 			return m.atom(v)
 		}
 		described.needs = pin(described.needs, m.sites[def].domain)

@@ -146,6 +146,7 @@ func (w *wrapping) parameter(name string) *jscop.Op {
 		return w.add("sext", "i64", "", w.value(p.Value))
 	}
 	product := w.number(1)
+	w.failed = w.failed || p.Product == nil // a quotient
 	for _, factor := range p.Product {
 		product = w.add("mul", "i64", "", product, w.parameter(factor))
 	}

@@ -3,6 +3,7 @@ package sched
 import (
 	"github.com/jscop/jscop/isl"
 	"github.com/jscop/jscop/jscop"
+	"slices"
 )
 
 // A formChecker finds the edits that mean nothing, whatever the dependences are.
@@ -139,6 +140,9 @@ func (c *formChecker) access(s *jscop.Statement, i int) {
 	}
 	if !c.ambiguous(s.Domain, a.Original).IsPlainEmpty() {
 		c.failf(place, "this access cannot be changed: the model does not know which one cell it touches")
+	} else if from := c.scop.Array(a.Original.Space().Out().Name()); s.Body != nil && from != nil && from.Storage == jscop.Memory &&
+		!slices.ContainsFunc(s.Body, func(op *jscop.Op) bool { return op.TouchesMemory() && op.Access == i && op.Offset == nil }) {
+		c.failf(place, "this access cannot be changed: the statement computes its own address")
 	}
 	was := c.sv.Intersect(s.Domain, c.sv.Domain(a.Original))
 	if !a.IsWrite() {

@@ -125,12 +125,37 @@ func (f *Frame) outside(v ir.Value) ir.Value {
 
 // Opaque emits an operation that only the IR describes.
 func (f *Frame) Opaque(op *jscop.Op, args []ir.Value) ir.Value {
+	if body := f.region.Body(op); body != nil {
+		return f.inline(body, args)
+	}
 	in := f.region.Origin(op).Clone()
 	for i, arg := range args {
 		in.Args[i] = f.b.Convert(arg, in.Args[i].Type())
 	}
 	keepTypeInfo(in)
 	return f.b.Insert(in)
+}
+
+// inline copies the code of a boxed loop to where the builder stands.
+func (f *Frame) inline(body *ir.Function, args []ir.Value) ir.Value {
+	b, images := f.b, map[ir.Value]ir.Value{}
+	for i, p := range body.Params {
+		images[p] = b.Convert(args[i], p.Typ)
+	}
+	blocks := b.Block.Func.CopyBlocks(body.Blocks, images)
+	for _, block := range blocks {
+		for _, in := range block.Instrs {
+			keepTypeInfo(in)
+		}
+	}
+	b.Br(blocks[0])
+	b.Block = blocks[len(blocks)-1]
+	ret := b.Block.Term()
+	b.Block.Remove(func(in *ir.Instr) bool { return in == ret })
+	if len(ret.Args) == 0 {
+		return nil
+	}
+	return ret.Args[0]
 }
 
 // keepTypeInfo drops the metadata of a copied instruction that held only in its old place.

@@ -204,7 +204,7 @@ func (f *Frame) ready(v ir.Value) bool {
 
 func (f *Frame) paramReady(name string) bool {
 	p := f.region.Parameters[name]
-	return f.ready(p.Value) && f.ready(p.From) && !slices.ContainsFunc(p.Product, func(factor string) bool { return !f.paramReady(factor) })
+	return f.ready(p.Value) && f.ready(p.From) && !slices.ContainsFunc(p.Operands(), func(factor string) bool { return !f.paramReady(factor) })
 }
 
 func (f *Frame) affReady(a isl.Aff) bool {
@@ -226,6 +226,10 @@ func (f *Frame) param(name string) number {
 		n = between(f.b.Sub(0, f.address(p.Value), f.address(p.From)), math.MinInt64, math.MaxInt64)
 	case p.Value != nil:
 		n = f.widen(f.outside(p.Value), p.Unsigned)
+	case p.Product == nil:
+		divisor := f.extreme(ir.SGT, f.affine(p.Divisor), constant(1))
+		divisor.low = isl.NewInt(1)
+		n = f.floorDiv(f.affine(p.Dividend), divisor)
 	default:
 		n = constant(1)
 		for _, factor := range p.Product {

@@ -87,12 +87,12 @@ func (f *Frame) choose(cond ir.Value, x, y number) number {
 	return hull(f.b.Select(cond, x.value, y.value), x.low, x.high, y.low, y.high)
 }
 
-// floorDiv divides by a positive constant. For negative x, floor(x/d) is ~(~x / d).
-func (f *Frame) floorDiv(x number, d isl.Int) number {
-	b, divisor := f.b, f.literal(d)
+// floorDiv divides by a number that is positive. For negative x, floor(x/d) is ~(~x / d).
+func (f *Frame) floorDiv(x, d number) number {
+	b := f.b
 	sign := b.Binary(ir.OpAShr, 0, x.value, i64(63))
-	quotient := b.Binary(ir.OpUDiv, 0, b.Binary(ir.OpXor, 0, x.value, sign), divisor.value)
-	return number{b.Binary(ir.OpXor, 0, quotient, sign), x.low.FloorDiv(d), x.high.FloorDiv(d)}
+	quotient := b.Binary(ir.OpUDiv, 0, b.Binary(ir.OpXor, 0, x.value, sign), d.value)
+	return hull(b.Binary(ir.OpXor, 0, quotient, sign), x.low.FloorDiv(d.low), x.low.FloorDiv(d.high), x.high.FloorDiv(d.low), x.high.FloorDiv(d.high))
 }
 
 // affine evaluates an expression over the parameters.
@@ -106,7 +106,7 @@ func (f *Frame) affine(a isl.Aff) number {
 	for _, term := range a.Terms() {
 		var v number
 		if term.Var.Kind == isl.KindFloor {
-			v = f.floorDiv(f.affine(term.Var.Numerator()), term.Var.Denominator())
+			v = f.floorDiv(f.affine(term.Var.Numerator()), f.literal(term.Var.Denominator()))
 		} else {
 			v = f.param(term.Var.Name)
 		}
