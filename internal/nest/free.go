@@ -92,7 +92,7 @@ func (w *freeWriter) branch() {
 		w.line("if (%s) %s;", w.condition(), pick(w.writer, "continue", "continue", "break"))
 		w.statement()
 	case 1:
-		w.line("if (%s > %s + 1000) abort();", w.counter().text, size(w.IntN(3)))
+		w.line(pick(w.writer, "if (%s > %s + 1000) abort();", "__builtin_assume(%s < %s + 1000);"), w.counter().text, size(w.IntN(3)))
 		w.statement()
 	case 2:
 		w.block(fmt.Sprintf("switch (%s)", pick(w.writer, w.counter().text, w.counter().text+" % 4")), func() {
@@ -129,8 +129,9 @@ func (w *freeWriter) statement() {
 	case choice == 0:
 		w.line("{ %s x = %s; if (x > %s) %[3]s = x; }", e.name, value, target)
 	case choice == 1:
-		// A loop that depends on data.
 		w.line("for (unsigned x = %s & 3; x > 0; x--) %s += %s;", w.value(unsigned, 0), target, value)
+	case choice == 2:
+		w.search(target, e)
 	case choice < 10:
 		w.line("%s = %s;", target, value)
 	case e.isInteger():
@@ -138,6 +139,24 @@ func (w *freeWriter) statement() {
 	default:
 		w.line("%s %s %s;", target, pick(w.writer, "+=", "+=", "-="), value)
 	}
+}
+
+// search writes a loop that data may end early, and that hands on its counter and a sum.
+func (w *freeWriter) search(target string, e element) {
+	length, a := size(w.IntN(3)), pick(w.writer, w.arrays...)
+	x := index{fmt.Sprint("x", len(w.loops)), 0, length.plus(-1)}
+	w.block("", func() {
+		w.line("int %s; %s sum = 0;", x.text, e.name)
+		w.block(fmt.Sprintf("for (%s = 0; %[1]s < %s; %[1]s++)", x.text, length), func() {
+			w.loops = append(w.loops, x)
+			stop := fmt.Sprintf("if (%s > 0.75) break;", w.cell(a))
+			for _, line := range shuffled(w.writer, []string{stop, "sum += " + w.value(e, 1) + ";", pick(w.writer, "", w.cell(a)+" /= 2;")}) {
+				w.line("%s", line)
+			}
+			w.loops = w.loops[:len(w.loops)-1]
+		})
+		w.line("%s += %s;", target, pick(w.writer, "sum", x.text, "sum / 2 - "+x.text, "1"))
+	})
 }
 
 // rowOperation works on a whole row, with a library call or a moving pointer.
@@ -151,7 +170,9 @@ func (w *freeWriter) rowOperation(a *array) {
 	bytes := fmt.Sprintf("%s * sizeof(%s)", length, a.element.name)
 	// The row counts as one more loop in the cost of a call.
 	w.loops = append(w.loops, index{w.loops[0].text, w.loops[0].low, w.loops[0].high.cover(length)})
-	switch w.IntN(3) {
+	switch w.IntN(4) {
+	case 3:
+		w.line("{ %s copy[%d]; memcpy(copy, %s, %s); memcpy(%s, copy, %[4]s); }", a.element.name, maxSize, row(1), bytes, row(0))
 	case 0:
 		w.line("memset(%s, 0, %s);", row(0), bytes)
 	case 1:
@@ -172,7 +193,7 @@ func (w *freeWriter) subscripts(rank int) []index {
 		if inOrder {
 			x = w.loops[max(len(w.loops)-rank+d, 0)]
 		}
-		switch choice := w.IntN(40); {
+		switch choice := w.IntN(43); {
 		case choice < 22:
 		case choice < 30:
 			x = x.shifted(w.between(-2, 2))
@@ -186,6 +207,13 @@ func (w *freeWriter) subscripts(rank int) []index {
 			x = index{x.text + pick(w.writer, " / 2", " / 3", " >> 2"), 0, x.high}
 		case choice == 38:
 			x = index{x.text + pick(w.writer, " % 5", " & 3"), 0, constant(4)}
+		case choice == 39:
+			period := x.high.plus(1).cover(constant(1))
+			x = index{fmt.Sprintf("(%s + %d) %% (%s)", x.text, w.IntN(3), period), 0, period.plus(-1)}
+		case choice == 40:
+			x = index{fmt.Sprintf("greater((int)%s - %d, 0)", x.text, w.between(1, 2)), 0, x.high}
+		case choice == 41 && w.before[x.text]:
+			x = index{"before_" + x.text, 0, x.high.cover(constant(0))}
 		default:
 			x = index{w.value(unsigned, 0) + " % 7", 0, constant(6)}
 		}

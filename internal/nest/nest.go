@@ -46,7 +46,7 @@ var families = []struct {
 
 // New generates the nest of a seed.
 func New(seed uint64) Nest {
-	w := &writer{Rand: rand.New(rand.NewPCG(seed, 0x6a73636f70)), indent: 1}
+	w := &writer{Rand: rand.New(rand.NewPCG(seed, 0x6a73636f70)), indent: 1, before: map[string]bool{}}
 	family := families[seed%uint64(len(families))]
 	w.exotic = family.name == "free" || w.chance(25)
 	w.sizesInMemory = w.exotic && w.chance(15)

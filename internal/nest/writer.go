@@ -18,8 +18,9 @@ type writer struct {
 	indent  int
 	arrays  []*array
 	scalars []scalar
-	loops   []index  // the counters in scope
-	nests   [][]form // the trip counts around each statement
+	loops   []index         // the counters in scope
+	before  map[string]bool // those whose previous value is kept as well
+	nests   [][]form        // the trip counts around each statement
 	trials  []sizes
 }
 
@@ -116,7 +117,7 @@ func (w *writer) loop(s span, body func(index)) {
 	}
 	spelling := -1
 	if w.exotic && w.chance(50) {
-		spelling = w.IntN(9)
+		spelling = w.IntN(11)
 	} else if w.chance(6) {
 		spelling = 0
 	}
@@ -146,6 +147,12 @@ func (w *writer) loop(s span, body func(index)) {
 		})
 	case 8:
 		nonEmpty(func() { w.block(fmt.Sprintf("for (%s %s = %s; %[2]s-- > %[4]s;)", natural, i, to, from), inside) })
+	case 9:
+		counting(signed, i+" < "+to, fmt.Sprintf("%s += %s / 16 + 1", i, size(w.IntN(3))))
+	case 10:
+		w.before[i] = true
+		w.block(fmt.Sprintf("for (%s before_%s = 0, %[2]s = %[3]s; %[2]s < %[4]s; before_%[2]s = %[2]s++)", signed, i, from, to), inside)
+		delete(w.before, i)
 	default:
 		counting(signed, i+" < "+to, i+"++")
 	}
@@ -162,6 +169,8 @@ func (w *writer) nested(spans []span, body func([]index)) {
 	})
 }
 
+const maxSize = 540
+
 // What one call may cost, in statement instances and in bytes of one array.
 const maxWork, maxBytes = 400_000, 1 << 20
 
@@ -175,7 +184,7 @@ func (w *writer) chooseTrials() {
 		}
 		long := number - (len(kinds) - len(s))
 		if long >= 0 {
-			s[long] = w.between(260, 540)
+			s[long] = w.between(260, maxSize)
 		}
 		for !w.affordable(s) {
 			if i := w.IntN(len(s)); i != long || w.chance(25) {
