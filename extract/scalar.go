@@ -115,8 +115,11 @@ func (m *modeler) share(s *scalar, v *node, uses map[*node][]place) {
 		joining = v.home.members
 	}
 	for _, n := range joining {
-		// The phis of a block get their values at once, which no order of writes shows.
-		if n.opcode == opPhi && slices.ContainsFunc(s.members, func(p *node) bool { return p.opcode == opPhi && p.block == n.block }) {
+		// The phis of a block get their values at once, and so do the start values in front of a
+		// branch. No order of writes shows that.
+		if slices.ContainsFunc(s.members, func(p *node) bool {
+			return p.block == n.block && p.opcode == n.opcode && (n.opcode == opPhi || p.pos == n.pos)
+		}) {
 			return
 		}
 	}

@@ -2,6 +2,7 @@ package pipeline_test
 
 import (
 	"bytes"
+	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -17,6 +18,7 @@ import (
 
 	"golang.org/x/sys/cpu"
 
+	"github.com/jscop/jscop/internal/clang"
 	"github.com/jscop/jscop/internal/clang/clangtest"
 	"github.com/jscop/jscop/internal/nest"
 	"github.com/jscop/jscop/ir"
@@ -37,8 +39,9 @@ const batchSize = 12
 // A setting is one way to take nests through jscop.
 type setting struct {
 	description string
-	machine     []string // clang's flags for every step
-	front       []string // those that give jscop its input
+	machine     []string       // clang's flags for every step
+	front       []string       // those that give jscop its input
+	position    clang.Position // if set, the input is taken there instead
 	options     pipeline.Options
 	edit        bool // apply random legal steps instead of the optimizer's schedule
 }
@@ -95,6 +98,8 @@ func settingOf(batch int) setting {
 			o.Extract.Target = jscop.TargetOf("", "tiny", m.features)
 			o.Extract.Target.L1, o.Extract.Target.L2, o.Extract.Target.L3 = 2<<10, 8<<10, 32<<10
 		}},
+		{"--position before-vectorizer", 10, func() { s.position = clang.BeforeVectorizer }},
+		{"--position after-loopopt", 5, func() { s.position = clang.AfterLoopOpt }},
 	} {
 		if r.IntN(variation.oneIn) == 0 {
 			variation.set()
@@ -197,8 +202,24 @@ func (b batch) optimize(input []byte) *ir.Module {
 	return m
 }
 
+// input returns the IR that jscop gets for a source file.
+func (b batch) input(source string) (text []byte) {
+	if b.position == "" {
+		return b.clang(append(b.front, "-S", "-emit-llvm", "-o", "-", source)...)
+	}
+	errTaken := errors.New("no need to go on")
+	build := clang.Build{
+		Clang: b.compiler, Args: append([]string{"-w", "-O2", "-c", source, "-o", source + ".o"}, b.machine...), Position: b.position, Stderr: b.Output(),
+		Rewrite: func(u clang.Unit) ([]byte, error) { text = u.IR; return nil, errTaken },
+	}
+	if _, err := build.Run(b.Context()); !errors.Is(err, errTaken) {
+		b.Fatalf("clang did not get to position %s: %v", b.position, err)
+	}
+	return text
+}
+
 func (b batch) check() {
-	input := b.clang(append(b.front, "-S", "-emit-llvm", "-o", "-", b.write("nests.c", nest.Subject(b.nests)))...)
+	input := b.input(b.write("nests.c", nest.Subject(b.nests)))
 	b.write("in.ll", string(input))
 	output, program := b.write("out.ll", b.optimize(input).String()), filepath.Join(b.dir, "nests")
 	clangtest.Run(b, nil, clangtest.Tool(b, "opt"), "-passes=verify", "-disable-output", output)
