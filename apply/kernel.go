@@ -22,9 +22,6 @@ type kernel struct {
 	wholeSteps bool
 }
 
-// The localities that ask llvm.prefetch for a level of the cache.
-const firstLevel, secondLevel = 3, 2
-
 // kernel emits a loop as a kernel, if it is one.
 func (e *emitter) kernel(loop *ast.For, s scope) bool {
 	k, ok := e.findKernel(loop, s)
@@ -225,28 +222,6 @@ func (e *emitter) holding(k kernel, mask func(cell) ir.Value, loops func(registe
 	loops(held)
 	for _, c := range k.accumulators {
 		a.store(c, b.Load(held[c.key()].Elem, held[c.key()], 0), mask(c))
-	}
-}
-
-// prefetchNextTile asks for the accumulators of the next kernel in the loop around this one, if they lie in other rows.
-func (e *emitter) prefetchNextTile(k kernel, a addresser) {
-	if len(k.accumulators) == 0 {
-		return
-	}
-	around := e.enclosing[k.planned[0].call]
-	at := slices.IndexFunc(around, isl.Dim(k.loops[0].Dim).Equal)
-	if at < 1 {
-		return
-	}
-	outer, _ := around[at-1].AsVar()
-	for _, c := range k.accumulators {
-		if c.width == 0 || !involves(ast.Bound{c.subscripts[:len(c.subscripts)-1]}, outer.Aff()) {
-			continue
-		}
-		next := c.atLane(c.width - 1).each(func(subscript isl.Aff) isl.Aff {
-			return subscript.Substitute(func(v isl.Var) (isl.Aff, bool) { return v.Aff().Plus(1), v.Equal(outer) })
-		})
-		e.b().Prefetch(a.address(next), false, secondLevel)
 	}
 }
 

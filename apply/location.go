@@ -12,6 +12,7 @@ import (
 type location struct {
 	array *jscop.Array
 	write bool
+	fresh bool // each instance has a cell of its own, so the cells are likely to come from memory
 	// pieces is empty if the relation does not give one cell, or if the call's instances do not write.
 	pieces []locationPiece
 }
@@ -60,6 +61,7 @@ func (e *emitter) locations(call *ast.Call) []location {
 		locations[i] = location{array: e.scop.Array(access.Array()), write: access.IsWrite()}
 		if slices.ContainsFunc(statement.Body, func(op *jscop.Op) bool { return op.TouchesMemory() && op.Access == i && op.Offset == nil }) {
 			locations[i].pieces = e.pieces(call, access)
+			locations[i].fresh = locations[i].array.Storage == jscop.Memory && access.Relation.OutDims() >= statement.Domain.Dims()
 		}
 	}
 	e.located[call] = locations

@@ -50,6 +50,7 @@ func (e *emitter) run(instances []instance, k kept) {
 	}
 	r := &run{addresser: e.newAddresser(), kept: k, tracked: map[string]*tracked{}, moved: map[*window][2]ir.Value{}}
 	r.track(instances)
+	r.prefetchStreams(instances)
 	for len(instances) > 0 {
 		count := 1
 		for count < len(instances) && instances[count].joined {

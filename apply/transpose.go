@@ -90,24 +90,13 @@ func (r *run) storeSquare(s *square) {
 	}
 }
 
-// ahead is how many bytes from a cell to prefetch, in the direction in which its row is walked.
-// The rows of a tile are more streams than a processor follows by itself.
-func (r *run) ahead(c cell) int64 {
-	const bytes = 256
-	if r.along == nil || int64(c.width*c.op.Type.Bits()) < cacheLineBits/2 {
-		return 0
-	}
-	return bytes * int64(c.subscripts[len(c.subscripts)-1].Coeff(isl.Dim(r.along.Dim)).Sign())
-}
-
 func (r *run) rowAddress(s *square, row int, write bool) ir.Value {
 	first := s.cells[0]
 	t := ir.VectorOf(first.cell.width, r.typeOf(first.cell.op))
-	address := r.address(first.cell.atLane(row))
-	if ahead := r.ahead(first.cell); ahead != 0 && first.mask == nil && (!write || first.loads == nil) {
-		r.b().Prefetch(r.b().Offset(0, address, i64(ahead)), false, firstLevel)
+	if first.mask == nil && (!write || first.loads == nil) && r.layout().Bits(t) >= cacheLineBits/2 {
+		r.prefetchAhead(first.cell.atLane(row), squareAhead)
 	}
-	return r.orSpare(address, r.laneOf(first.mask, row), spare{t, write})
+	return r.orSpare(r.address(first.cell.atLane(row)), r.laneOf(first.mask, row), spare{t, write})
 }
 
 // transpose exchanges ever smaller blocks between pairs of vectors.

@@ -9,12 +9,10 @@ import (
 	"github.com/jscop/jscop/jscop"
 )
 
-// A vector as wide as a cache line nearly always straddles two, and then costs two loads. A stencil
+// A wide vector often straddles two cache lines, and then costs two loads. A stencil
 // reads each element of a row several times, at neighbouring offsets. So a vector loop loads only
 // the vector that is furthest ahead, keeps it for one step, and shuffles the others out of the two.
 // No element is read that the loop would not read anyway.
-
-const cacheLineBits = 512
 
 // A window is the cells of one row that a step of a vector loop reads.
 type window struct {
@@ -91,10 +89,9 @@ func (e *emitter) slidingRows(loop *ast.For, instances []instance) [][]cell {
 	return slices.DeleteFunc(rows, func(row []cell) bool { return written[row[0].array] })
 }
 
-// slides reports whether a cell is a whole cache line of words, and the loop's next step has the next one.
+// slides reports whether the loop's next step has the next vector of a cell's row, and shuffles of it are cheap.
 func (e *emitter) slides(c cell, loop *ast.For) bool {
-	bits := c.op.Type.Bits()
-	if loop.Step != 1 || bits < 32 || c.width*bits < cacheLineBits || e.direction(c) != 1 {
+	if loop.Step != 1 || c.width == 0 || !e.target.CanSlide(c.op.Type) || e.direction(c) != 1 {
 		return false
 	}
 	counter, last := isl.Dim(loop.Dim), len(c.subscripts)-1

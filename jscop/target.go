@@ -87,3 +87,8 @@ func (t Target) OrGeneric() Target {
 func (t Target) CanMask(element Type) bool {
 	return t.Masks == FullMasks || t.Masks == WordMasks && element.Bits() >= 32
 }
+
+// CanSlide reports whether shifting the lanes of one vector into another is cheaper than a load.
+func (t Target) CanSlide(element Type) bool {
+	return element.Bits() == 64 || element.Bits() == 32 && t.VectorBits > 128
+}

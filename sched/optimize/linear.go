@@ -61,13 +61,7 @@ type span struct {
 	basis [][]float64 // in echelon form
 }
 
-func spanOf(depth int, forms ...isl.Aff) span {
-	s := span{depth: depth}
-	for _, form := range forms {
-		s, _ = s.with(form)
-	}
-	return s
-}
+func spanOf(depth int) span { return span{depth: depth} }
 
 func linearPart(a isl.Aff, depth int) []float64 {
 	row := make([]float64, depth)

@@ -60,6 +60,16 @@ func (r reference) sameCell(other reference) bool {
 		slices.EqualFunc(r.subscripts, other.subscripts, isl.Aff.Equal)
 }
 
+// moved is the reference as it is one step later.
+func (r reference) moved(d direction) reference {
+	r.subscripts = slices.Clone(r.subscripts)
+	for i, subscript := range r.subscripts {
+		change, _ := d.along(subscript)
+		r.subscripts[i] = subscript.Plus(change)
+	}
+	return r
+}
+
 // neighbours reports whether two references stay a constant distance apart.
 func (r reference) neighbours(other reference) bool {
 	return r.array.Name == other.array.Name && !r.irregular && !other.irregular &&

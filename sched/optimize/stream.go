@@ -72,12 +72,25 @@ func (pl *planner) innermost(n *nest, a axis) []leaf {
 
 // noteVector notes a vector loop as a gain if the source's loop would have kept LLVM from making it.
 func (pl *planner) noteVector(leaves []leaf, a axis) []leaf {
-	at := slices.IndexFunc(leaves, func(l leaf) bool { return l.part.hindrance != "" })
-	if at < 0 {
+	if leaves == nil || leaves[0].part.depth != len(a.step) {
 		return leaves
 	}
-	u := leaves[at].part.unit
-	return noted(leaves, u, "vectors", reachAlong(a, 15), "%s is a vector loop, though in the source %s", a.name, u.hindrance)
+	switch u := leaves[0].part.unit; {
+	case u.hindrance != "":
+		return noted(leaves, u, "vectors", reachAlong(a, 15), "%s is a vector loop, though in the source %s", a.name, u.hindrance)
+	case pl.slides(u, a.step):
+		return noted(leaves, u, "vectors", reachAlong(a, 4*int64(u.lanes(pl.target))),
+			"neighbours along %s are shifted out of one load, since most loads would straddle two cache lines", a.name)
+	}
+	return leaves
+}
+
+// slides reports whether the unit reads three neighbours in a row with vectors as wide as a cache line.
+func (pl *planner) slides(u *unit, d direction) bool {
+	const cacheLineBits = 512
+	return pl.target.VectorBits >= cacheLineBits && slices.ContainsFunc(u.refs, func(r reference) bool {
+		return r.stride(d) == contiguous && pl.target.CanSlide(r.array.Type) && u.reads(r.moved(d)) && u.reads(r.moved(d).moved(d))
+	})
 }
 
 func (pl *planner) vectorLoop(u *unit, a axis) loop {
@@ -216,21 +229,9 @@ func (pl *planner) jamVectors(n *nest, b band, outer, inner axis) []leaf {
 
 // sharesAcross reports whether neighbouring rows load the same vectors.
 func sharesAcross(u *unit, outer, inner direction) bool {
-	for _, a := range u.refs {
-		if a.stride(outer) == invariant && a.stride(inner) != invariant {
-			return true
-		}
-		for _, b := range u.refs {
-			if a.stride(outer) != invariant && a.array == b.array && !b.irregular &&
-				slices.EqualFunc(a.subscripts, b.subscripts, func(x, y isl.Aff) bool {
-					change, _ := outer.along(x)
-					return x.Plus(change).Equal(y)
-				}) {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(u.refs, func(r reference) bool {
+		return (r.stride(outer) != invariant || r.stride(inner) != invariant) && u.reads(r.moved(outer))
+	})
 }
 
 // jamChains runs rows side by side. They can be lanes only if they are independent, and share no reduction.

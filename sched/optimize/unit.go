@@ -156,6 +156,10 @@ func (u *unit) ops() int {
 	return total
 }
 
+func (u *unit) reads(cell reference) bool {
+	return slices.ContainsFunc(u.refs, func(r reference) bool { return !r.write && r.sameCell(cell) })
+}
+
 func (u *unit) hasOp(match func(*jscop.Op) bool) bool {
 	return slices.ContainsFunc(u.members, func(m *member) bool { return slices.ContainsFunc(m.statement.Body, match) })
 }
