@@ -96,7 +96,7 @@ func (l *Lex) cheaper(c int, cRate num.N, d int, dRate num.N) bool {
 }
 
 // Pivot makes constraint r zero through column c. The row then holds the former column.
-func (l *Lex) Pivot(r, c int) { exchange(&l.pool.Arith, &l.Matrix, r, c) }
+func (l *Lex) Pivot(r, c int) { exchange(&l.pool.Arith, &l.Matrix, r, c, 1) }
 
 // AddCut appends the columns of Gomory's cut for variable v, and returns the new row. If v is
 // (t + a.columns)/d, then (a mod d).columns is congruent to -t, and so is at least -t mod d. The

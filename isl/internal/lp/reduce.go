@@ -11,18 +11,19 @@ import (
 // so rounding can cost time but not truth.
 type reduction struct {
 	*lattice
+	rows              []num.Row // of the lattice's matrices
 	widths            []num.N
 	basis, orthogonal [][]float64
 	norms             []float64 // squared, of the orthogonal vectors
 }
 
-func (l *lattice) reduceBasis(widths []num.N) {
-	n, m := l.ineq.Cols-1, l.ineq.Rows
+func (l *lattice) reduceBasis(rows []num.Row, widths []num.N) {
+	n, m := l.ineq.Cols-1, len(rows)
 	storage, vectors := make([]float64, n*(2*m+1)), make([][]float64, 2*n)
 	for k := range vectors {
 		vectors[k], storage = storage[:m], storage[m:]
 	}
-	r := reduction{l, widths, vectors[:n], vectors[n:], storage}
+	r := reduction{l, rows, widths, vectors[:n], vectors[n:], storage}
 	for k := range n {
 		r.refresh(k)
 	}
@@ -50,9 +51,9 @@ func (l *lattice) reduceBasis(widths []num.N) {
 }
 
 func (r *reduction) refresh(k int) {
-	r.pool.Charge(1 + r.ineq.Rows/4)
+	r.pool.Charge(1 + len(r.rows)/4)
 	for i := range r.basis[k] {
-		r.basis[k][i] = r.pool.Ratio(r.ineq.At(i, 1+k), r.widths[i])
+		r.basis[k][i] = r.pool.Ratio(r.rows[i][1+k], r.widths[i])
 	}
 }
 

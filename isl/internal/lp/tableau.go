@@ -146,6 +146,9 @@ func (t *Tableau) Free() { t.pool.tableaus.Put(t) }
 // IsEmpty reports whether the constraints have no rational solution.
 func (t *Tableau) IsEmpty() bool { return t.empty }
 
+// HasBig reports whether the tableau holds a number that takes the slow path of arithmetic.
+func (t *Tableau) HasBig() bool { return t.pool.HasBig() && num.Row(t.m.Data).HasBig() }
+
 // Widen adds free variables until constraints have the given length.
 func (t *Tableau) Widen(width int) {
 	for v := len(t.place); v < width-1; v++ {
@@ -199,8 +202,8 @@ func (t *Tableau) dropLastRow() {
 }
 
 // exchange solves row r of m for column c, and substitutes that into the other rows. Rows start
-// with their denominators.
-func exchange(a *num.Arith, m *num.Matrix, r, c int) {
+// with their denominators, and are brought to lowest terms if those exceed the limit.
+func exchange(a *num.Arith, m *num.Matrix, r, c int, limit num.N) {
 	pivot := m.Row(r)
 	pivot[0], pivot[c] = -pivot[c], -pivot[0]
 	if pivot[0] < 0 {
@@ -220,14 +223,18 @@ func exchange(a *num.Arith, m *num.Matrix, r, c int) {
 		if work++; pivot[0] == 1 && row[0] == 1 {
 			a.Combine(1, row[1:], factor, pivot[1:])
 		} else {
-			a.CombineFractions(row, factor, pivot)
+			a.CombineFractions(row, factor, pivot, limit)
 		}
 	}
 	a.Charge(work * rowSteps(m.Cols))
 }
 
+// lazyDenominator is how far a denominator may grow before its row is reduced. The greatest common
+// divisors would cost more than all the rest of a pivot.
+const lazyDenominator = 1 << 16
+
 func (t *Tableau) pivot(r, c int) {
-	exchange(&t.pool.Arith, &t.m, r, c)
+	exchange(&t.pool.Arith, &t.m, r, c, lazyDenominator)
 	entering, leaving := t.colOwner[c], t.rowOwner[r]
 	t.rowOwner[r], t.colOwner[c] = entering, leaving
 	if entering < objective {

@@ -158,8 +158,8 @@ func (a *Arith) Reduce(x Row) {
 }
 
 // CombineFractions adds q*y to x, where both rows start with their positive denominators and q is
-// over the denominator of x. The result is in lowest terms.
-func (a *Arith) CombineFractions(x Row, q N, y Row) {
+// over the denominator of x. The result is in lowest terms, if its denominator would exceed the limit.
+func (a *Arith) CombineFractions(x Row, q N, y Row, limit N) {
 	p := y[0]
 	if len(a.bigs.words) > 0 && (!q.IsSmall() || x.HasBig() || y.HasBig()) {
 		a.loadWide(x)
@@ -177,7 +177,7 @@ func (a *Arith) CombineFractions(x Row, q N, y Row) {
 		return
 	}
 	a.Combine(p, x[1:], q, y[1:])
-	if x[0] = a.Mul(x[0], p); x[0] != 1 {
+	if x[0] = a.Mul(x[0], p); x[0] > limit {
 		a.Charge(1)
 		a.Reduce(x)
 	}

@@ -63,10 +63,14 @@ type side struct {
 // merge returns one conjunction with the points of both a and b, or nil.
 func (e *Engine) merge(a, b *Conj, aRegion, bRegion *region) *Conj {
 	defer e.Release(e.Mark())
-	if e.plainlyApart(aRegion, b) {
+	reach := max(a.spacing(), b.spacing())
+	if e.plainlyApart(aRegion, b, reach) {
 		return nil
 	}
 	if !a.sameLocals(b) {
+		a, b := e.withRemainders(a), e.withRemainders(b)
+		defer e.drafts.Put(a)
+		defer e.drafts.Put(b)
 		common := e.commonFloors([]*Conj{a, b})
 		defer common.free()
 		if common.Locals() > max(a.Locals(), b.Locals(), 2) {
@@ -84,13 +88,13 @@ func (e *Engine) merge(a, b *Conj, aRegion, bRegion *region) *Conj {
 	}
 	aRegion.hasty, bRegion.hasty = true, true
 	x, y := side{region: aRegion}, side{region: bRegion}
-	if !e.classify(&x, bRegion) {
+	if !e.classify(&x, bRegion, reach) {
 		return nil
 	}
 	if x.invalid.Rows == 0 {
 		return a
 	}
-	if !e.classify(&y, aRegion) {
+	if !e.classify(&y, aRegion, reach) {
 		return nil
 	}
 	if y.invalid.Rows == 0 {
@@ -98,7 +102,6 @@ func (e *Engine) merge(a, b *Conj, aRegion, bRegion *region) *Conj {
 	}
 	guess := e.universeRegion(a.vars)
 	defer guess.free()
-	guess.hasty = true
 	guess.reset(a.vars, aRegion.Locals())
 	guess.points.Reset(guess.width())
 	for k := range guess.Locals() {
@@ -124,13 +127,46 @@ func (e *Engine) merge(a, b *Conj, aRegion, bRegion *region) *Conj {
 	return e.freeze(d)
 }
 
-// plainlyApart reports whether a constraint of c without locals leaves a gap to one of r.
-func (e *Engine) plainlyApart(r *region, c *Conj) bool {
+// maxSpacing bounds the strides across which conjunctions count as neighbours.
+const maxSpacing = 1 << 16
+
+// spacing returns how far apart neighbouring points may lie, which is the largest stride.
+func (c *Conj) spacing() num.N {
+	largest := num.N(1)
+	for i := range c.eq.Rows {
+		row := c.eq.Row(i)
+		if stride := row[row.Last()]; stride <= maxSpacing {
+			largest = max(largest, stride)
+		}
+	}
+	return largest
+}
+
+// withRemainders returns a draft of c in which the strides of one expression share a floor, whatever
+// their offsets. If f = d*q, then q is floor((f + t)/d) for any t below d; so i mod 4 = 1 and
+// i mod 4 = 2 become neighbouring values of i - 4*floor(i/4).
+func (e *Engine) withRemainders(c *Conj) *Conj {
+	d := e.draftOf(c)
+	d.sample = append(d.sample, c.sample...)
+	for k := range d.Locals() {
+		if f, divisor := d.Definition(k); divisor != 0 && hasRow(&d.eq, e.shifted(-1, d.defs.Row(k), 0)) {
+			offset := -f[0]
+			if first := slices.IndexFunc(f[1:], func(x num.N) bool { return x != 0 }); first >= 0 && f[1+first] < 0 {
+				offset = e.Add(offset, -1)
+			}
+			f[0] = e.Add(f[0], e.Mod(offset, divisor))
+		}
+	}
+	return d
+}
+
+// plainlyApart reports whether a constraint of c without locals is out of reach of one of r.
+func (e *Engine) plainlyApart(r *region, c *Conj, reach num.N) bool {
 	e.Charge(1 + c.NumRows()*(1+r.NumRows()/8))
 	for _, m := range [...]*num.Matrix{&c.eq, &c.ineq} {
 		for i := range m.Rows {
 			if visible := m.Row(i)[:c.column(0)]; m.Row(i)[len(visible):].IsZero() &&
-				(r.refutes(e.shifted(1, visible, 1)) || m == &c.eq && r.refutes(e.shifted(-1, visible, 1))) {
+				(r.refutes(e.shifted(1, visible, reach)) || m == &c.eq && r.refutes(e.shifted(-1, visible, reach))) {
 				return true
 			}
 		}
@@ -139,7 +175,7 @@ func (e *Engine) plainlyApart(r *region, c *Conj) bool {
 }
 
 // classify sorts the constraints of x. It returns false if one leaves a gap to the other region.
-func (e *Engine) classify(x *side, other *region) bool {
+func (e *Engine) classify(x *side, other *region, reach num.N) bool {
 	room := (2*x.eq.Rows + x.ineq.Rows) * x.width()
 	x.valid = num.Matrix{Data: e.Scratch(room)[:0], Cols: x.width()}
 	x.invalid = num.Matrix{Data: e.Scratch(room)[:0], Cols: x.width()}
@@ -149,7 +185,7 @@ func (e *Engine) classify(x *side, other *region) bool {
 			return true
 		}
 		x.invalid.Append(row)
-		return other.allows(e.shifted(1, row, 1))
+		return other.allows(e.shifted(1, row, reach))
 	}
 	for i := range x.eq.Rows {
 		if !sort(x.eq.Row(i)) || !sort(e.shifted(-1, x.eq.Row(i), 0)) {
@@ -183,19 +219,24 @@ func (e *Engine) isCovered(guess *region, x, y *side) bool {
 }
 
 // addWrapped adds to the guess, for each constraint of x that y sticks out of by only 1, that
-// constraint relaxed, and the bounds of y turned about it until they hold on x.
+// constraint relaxed, and the bounds of y turned about it until they hold on x. If y is far outside
+// another constraint too, that hardly ever helps unless y is flat.
 func (e *Engine) addWrapped(guess *region, x, y *side) {
 	limit := e.largestCoefficient(x.eq.Data, x.width(), 1)
 	for _, m := range [...]*num.Matrix{&x.ineq, &y.eq, &y.ineq} {
 		limit = e.largestCoefficient(m.Data, m.Cols, limit)
 	}
+	near := true
+	for i := 0; i < x.invalid.Rows && near; i++ {
+		near = y.implies(e.shifted(1, x.invalid.Row(i), 1))
+	}
 	for i := range x.invalid.Rows {
 		ridge := e.shifted(1, x.invalid.Row(i), 1)
-		if !y.implies(ridge) {
+		flat := !y.allows(x.invalid.Row(i))
+		if !near && (!flat || !y.implies(ridge)) {
 			continue
 		}
 		guess.add(ridge)
-		flat := !y.allows(x.invalid.Row(i))
 		for _, bounds := range [...]*num.Matrix{&y.invalid, &y.valid} {
 			for j := 0; j < bounds.Rows && (flat || bounds == &y.invalid); j++ {
 				if row := e.wrap(x.region, bounds.Row(j), ridge); row != nil &&

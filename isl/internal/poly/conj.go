@@ -307,21 +307,6 @@ func scatter(to, from num.Row, places []int, firstLocal int) {
 	}
 }
 
-// holds reports whether the point, which starts with 1, satisfies the constraints.
-func (e *Engine) holds(eq, ineq *num.Matrix, point num.Row) bool {
-	for i := range eq.Rows {
-		if e.Dot(eq.Row(i), point) != 0 {
-			return false
-		}
-	}
-	for i := range ineq.Rows {
-		if e.Dot(ineq.Row(i), point) < 0 {
-			return false
-		}
-	}
-	return true
-}
-
 // complete fills in the known locals of a point, and reports whether c then holds.
 func (e *Engine) complete(c *Conj, point num.Row) bool {
 	e.Charge(1 + c.NumRows()/2)
@@ -330,7 +315,7 @@ func (e *Engine) complete(c *Conj, point num.Row) bool {
 			point[c.column(k)] = e.FloorDiv(e.Dot(f, point), d)
 		}
 	}
-	return e.holds(&c.eq, &c.ineq, point)
+	return e.Holds(&c.eq, &c.ineq, point)
 }
 
 // plainlyContains reports whether complete shows that c holds the variables of the point.

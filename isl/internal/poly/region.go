@@ -9,8 +9,8 @@ import (
 
 // A region is a conjunction that answers one question exactly: does it have an integer point that
 // also satisfies these constraints? It tries the cheapest evidence first: the points it has seen,
-// a constraint of its own that says the opposite, the simplex method, a short branch and bound,
-// and only then the complete search. The tableau is built, and brought up to date, on demand.
+// a constraint of its own that says the opposite, the simplex method, rounding, a short branch and
+// bound, and only then the complete search. The tableau is built, and brought up to date, on demand.
 //
 // Constraints may mention locals, bare ones too, which then count as ordinary variables.
 type region struct {
@@ -270,7 +270,7 @@ func (r *region) meets(eq, ineq *num.Matrix) bool {
 	e := r.e
 	e.Charge((1 + r.points.Rows + r.NumRows()/8) * (1 + (eq.Rows+ineq.Rows)/2))
 	for i := range r.points.Rows {
-		if e.holds(eq, ineq, r.points.Row(i)) {
+		if e.Holds(eq, ineq, r.points.Row(i)) {
 			return true
 		}
 	}
@@ -321,39 +321,52 @@ func (r *region) search(eq, ineq *num.Matrix) num.Row {
 	for i := range ineq.Rows {
 		t.AddInequality(ineq.Row(i))
 	}
-	point, nodes := e.Scratch(r.width()), maxNodes
-	if r.hasty {
-		nodes = hastyNodes
-	}
-	verdict := lp.Found
-	if !e.guessPoint(t, &r.Conj, point) || !e.holds(eq, ineq, point) {
-		verdict = t.Branch(point, &nodes)
-	}
-	t.Free()
-	if verdict == lp.Undecided && r.hasty {
-		return unknownPoint
-	}
-	if verdict == lp.Undecided {
-		d := e.draftOf(&r.Conj)
-		appendRows(&d.eq, eq)
-		appendRows(&d.ineq, ineq)
-		point = e.completeSearch(d)
-		e.drafts.Put(d)
-	}
-	if verdict == lp.NoPoint || point == nil {
-		return nil
+	point := e.findPoint(t, &r.Conj, eq, ineq, r.hasty)
+	if len(point) == 0 {
+		return point
 	}
 	return r.remember(point)
 }
 
-// guessPoint rounds the tableau's point, computes the floors of c from that, and reports whether
-// the result is in c. Floors are fractional at most vertices, so this saves many branches.
-func (e *Engine) guessPoint(t *lp.Tableau, c *Conj, point num.Row) bool {
-	if c.Locals() == 0 || t.IsEmpty() || t.IntegerVertex(point) {
-		return false
+// findPoint returns, as a scratch row, a point of c that satisfies further constraints, or nil. It
+// consumes t, which is the tableau of them all.
+func (e *Engine) findPoint(t *lp.Tableau, c *Conj, eq, ineq *num.Matrix, hasty bool) num.Row {
+	defer t.Free()
+	if t.IsEmpty() {
+		return nil
 	}
-	t.Round(point)
-	return e.complete(c, point)
+	point := e.Scratch(c.width())
+	if t.IntegerVertex(point) {
+		return point
+	}
+	// Floors are fractional at most vertices. Computing them from the rest saves many branches.
+	if c.Locals() > 0 {
+		if t.Round(point); e.complete(c, point) && e.Holds(eq, ineq, point) {
+			return point
+		}
+	}
+	if t.RoundInward(point, &c.ineq, ineq); e.complete(c, point) && e.Holds(eq, ineq, point) {
+		return point
+	}
+	nodes := maxNodes
+	if t.HasBig() {
+		nodes = 0 // big pivots are dear, and such rows are too skewed for branching
+	} else if hasty {
+		nodes = hastyNodes
+	}
+	switch verdict := t.Branch(point, &nodes); {
+	case verdict == lp.Found:
+		return point
+	case verdict == lp.NoPoint:
+		return nil
+	case hasty:
+		return unknownPoint
+	}
+	d := e.draftOf(c)
+	defer e.drafts.Put(d)
+	appendRows(&d.eq, eq)
+	appendRows(&d.ineq, ineq)
+	return e.completeSearch(d)
 }
 
 // completeSearch returns a point of c with the values of its locals, or nil.
@@ -416,21 +429,11 @@ func (e *Engine) findSample(c *Conj) bool {
 		return true
 	}
 	defer e.Release(e.Mark())
-	point, nodes := e.Scratch(c.width()), maxNodes
-	t := e.NewTableau(&c.eq, &c.ineq)
-	verdict := lp.Found
-	if !e.guessPoint(t, c, point) {
-		verdict = t.Branch(point, &nodes)
+	point := e.findPoint(e.NewTableau(&c.eq, &c.ineq), c, &num.Matrix{}, &num.Matrix{}, false)
+	if point != nil {
+		c.setSample(point)
 	}
-	t.Free()
-	if verdict == lp.Undecided {
-		point = e.completeSearch(c)
-	}
-	if verdict == lp.NoPoint || point == nil {
-		return false
-	}
-	c.setSample(point)
-	return true
+	return point != nil
 }
 
 // dropRedundant removes the inequalities of the draft c that the others imply rationally. It

@@ -1,14 +1,20 @@
 package poly
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/jscop/jscop/isl/internal/num"
+)
 
 // Subtraction takes one conjunction of b at a time, partitions what is left of a by it, and goes on
 // with the parts outside. Bare locals of b are unknowns of that partition, so they are resolved
-// only where a is. The subset test is the same walk, stopped at the first part that survives.
+// only where a is.
+//
+// The subset test lets a point of what is left choose the next conjunction: one that holds it. So it
+// never has to prove that a conjunction misses a part, and a point that none holds ends it.
 
-// outside passes each part of the non-empty r that is in none of conjs to keep, which owns it. It
-// consumes r, and stops as soon as keep returns false.
-func (e *Engine) outside(r *region, conjs []*Conj, keep func(*region) bool) bool {
+// outside consumes the non-empty r, and appends its parts that are in none of conjs.
+func (e *Engine) outside(result []*Conj, r *region, conjs []*Conj) []*Conj {
 	var buffer [8]*region
 	for i, c := range conjs {
 		parts := e.without(buffer[:0], r, c)
@@ -16,17 +22,12 @@ func (e *Engine) outside(r *region, conjs []*Conj, keep func(*region) bool) bool
 			r = parts[0]
 			continue
 		}
-		going := true
 		for _, part := range parts {
-			if going {
-				going = e.outside(part, conjs[i+1:], keep)
-			} else {
-				part.free()
-			}
+			result = e.outside(result, part, conjs[i+1:])
 		}
-		return going
+		return result
 	}
-	return keep(r)
+	return r.appendTo(result)
 }
 
 // without consumes r, and appends its parts outside c.
@@ -45,47 +46,89 @@ func (e *Engine) without(parts []*region, r *region, c *Conj) []*region {
 	return parts
 }
 
-// walkDifference calls keep for the parts of c that are outside b.
-func (e *Engine) walkDifference(c *Conj, b []*Conj, keep func(*region) bool) bool {
+// remainder returns the region of c, or nil if c is empty or is one of b.
+func (e *Engine) remainder(c *Conj, b []*Conj) *region {
 	e.Charge(1 + len(b))
 	if slices.ContainsFunc(b, c.plainEqual) {
-		return true
+		return nil
 	}
 	r := e.newRegion(c)
 	if r.isEmpty() {
 		r.free()
-		return true
+		return nil
 	}
-	return e.outside(r, b, keep)
+	return r
 }
 
 // Subtract returns the points of a that are not in b. No conjunction of the result is empty.
 func (e *Engine) Subtract(a, b []*Conj) []*Conj {
 	var result []*Conj
 	for _, c := range a {
-		e.walkDifference(c, b, func(r *region) bool {
-			result = r.appendTo(result)
-			return true
-		})
+		if r := e.remainder(c, b); r != nil {
+			result = e.outside(result, r, b)
+		}
 	}
 	return result
 }
 
 // IsSubset reports whether every point of a is in b.
 func (e *Engine) IsSubset(a, b []*Conj) bool {
-	if !slices.ContainsFunc(b, (*Conj).hasBareLocal) {
-		for _, c := range a {
-			if c.hasSample() && !slices.ContainsFunc(b, func(d *Conj) bool { return e.plainlyContains(d, c.sample) }) {
-				return false
-			}
-		}
-	}
 	for _, c := range a {
-		if !e.walkDifference(c, b, func(r *region) bool { r.free(); return false }) {
+		if r := e.remainder(c, b); r != nil && !e.covers(b, r) {
 			return false
 		}
 	}
 	return true
+}
+
+// covers consumes the non-empty r, and reports whether all its points are in conjs.
+func (e *Engine) covers(conjs []*Conj, r *region) bool {
+	c := e.holder(conjs, r.point())
+	if c == nil {
+		r.free()
+		return false
+	}
+	var buffer [8]*region
+	covered := true
+	for _, part := range e.partition(buffer[:0], r, e.pose(r, c, nil), unsolvedParts) {
+		if covered {
+			covered = e.covers(conjs, part)
+		} else {
+			part.free()
+		}
+	}
+	return covered
+}
+
+// holder returns a conjunction that holds the variables of the point, or nil. It prefers the one
+// that is cheapest to subtract.
+func (e *Engine) holder(conjs []*Conj, point num.Row) *Conj {
+	var best *Conj
+	for _, c := range conjs {
+		if (best == nil || c.Locals() < best.Locals() || c.Locals() == best.Locals() && c.eq.Rows < best.eq.Rows) && !c.hasBareLocal() && e.plainlyContains(c, point) {
+			best = c
+		}
+	}
+	for _, c := range conjs {
+		if best == nil && c.hasBareLocal() && e.contains(c, point) {
+			best = c
+		}
+	}
+	return best
+}
+
+// contains reports whether c holds the variables of the point.
+func (e *Engine) contains(c *Conj, point num.Row) bool {
+	d := e.draft(0, c.Locals())
+	defer e.drafts.Put(d)
+	e.Charge(c.NumRows())
+	for k, from := range [...]*num.Matrix{&c.eq, &c.ineq} {
+		for i := range from.Rows {
+			row := from.Row(i)
+			d.matrices()[k].Append(row[c.vars:])[0] = e.Dot(row[:1+c.vars], point)
+		}
+	}
+	return e.simplify(d) && e.findSample(d)
 }
 
 // MakeDisjoint returns the same points as conjunctions that do not overlap.
