@@ -14,7 +14,10 @@ import (
 func (j *job) model(p *part) (err error) {
 	p.Model.Fingerprint = jscop.Fingerprint(p.Model)
 	if j.annotated(j.global, annotationSerial) {
-		p.Model.Extra = jscop.Extra{serialKey: []byte("true")}
+		setFlag(p.Model, serialKey)
+	}
+	if j.function.Attrs.Has("no-builtins") {
+		setFlag(p.Model, freestandingKey)
 	}
 	p.exported = jscop.Marshal(p.Model)
 	return nil

@@ -179,9 +179,14 @@ func (j *job) workOnParts(pass step) {
 	_ = group.Wait()
 	for i, p := range j.parts {
 		if j.times[pass.name] += times[i]; errs[i] != nil {
-			p.lost, p.Summary = true, "kept: "+j.explain(pass.name, p.Model.Name, errs[i], p.Imported != "")
+			j.lose(p, pass.name, errs[i])
 		}
 	}
+}
+
+// lose leaves one SCoP as it came.
+func (j *job) lose(p *part, pass Pass, err error) {
+	p.lost, p.Summary = true, "kept: "+j.explain(pass, p.Model.Name, err, p.Imported != "")
 }
 
 // abandon leaves the function as it came.
@@ -314,10 +319,14 @@ func (j *job) generate() error {
 			continue
 		}
 		err := isl.Solve(codegenBudget, func(sv *isl.Solver) error { return apply.Generate(sv, p.region, p.judged, j.Apply) })
-		if err != nil {
+		switch {
+		case err == nil:
+			j.changed, p.Generated = true, true
+		case isTooComplex(err) || errors.Is(err, errors.ErrUnsupported):
+			j.lose(p, PassCodegen, err) // the function is as it was, so the other SCoPs can go on
+		default:
 			return fmt.Errorf("%s: %w", p.Model.Name, err)
 		}
-		j.changed, p.Generated = true, true
 	}
 	return nil
 }

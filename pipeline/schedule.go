@@ -3,6 +3,7 @@ package pipeline
 import (
 	"errors"
 	"fmt"
+	"maps"
 
 	"github.com/jscop/jscop/isl"
 	"github.com/jscop/jscop/jscop"
@@ -18,8 +19,19 @@ var (
 	codegenBudget  = isl.Budget{Steps: 4 * isl.DefaultSteps}
 )
 
-// serialKey marks the file of a function that has asked for no threads.
-const serialKey = "serial"
+// The keys by which a file tells the optimizer what its function does not allow.
+const (
+	serialKey       = "serial"       // threads
+	freestandingKey = "freestanding" // calls of malloc
+)
+
+func setFlag(scop *jscop.Scop, key string) {
+	extra := jscop.Extra{key: []byte("true")}
+	maps.Copy(extra, scop.Extra)
+	scop.Extra = extra
+}
+
+func hasFlag(scop *jscop.Scop, key string) bool { return string(scop.Extra[key]) == "true" }
 
 // Schedule returns a copy of a SCoP with the optimizer's decisions, which the judge has checked.
 // If the SCoP is too complex for that, the copy says to keep the original code.
@@ -41,7 +53,8 @@ func isTooComplex(err error) bool {
 }
 
 func schedule(scop *jscop.Scop, o optimize.Options) (scheduled *jscop.Scop, report optimize.Report, err error) {
-	o.Parallel = o.Parallel && string(scop.Extra[serialKey]) != "true"
+	o.Parallel = o.Parallel && !hasFlag(scop, serialKey)
+	o.Tuning.NoPacking = o.Tuning.NoPacking || hasFlag(scop, freestandingKey)
 	if o.Optimizer == "pocc" && o.Command == "" && !o.Portable {
 		return search.Schedule(scop, o)
 	}
