@@ -34,7 +34,7 @@ func init() {
 
 // styleFlag is --ast-style.
 func styleFlag() cli.Flag {
-	return choiceFlag("ast-style", "compact loops, or split ones with the fewest conditions", string(ast.Compact), string(ast.Separated))
+	return choiceFlag("ast-style", "the `STYLE` of loops, compact or split for the fewest conditions", string(ast.Compact), string(ast.Separated))
 }
 
 // fileBudget is for a command that does one job on one file, and has nothing cheaper to fall back on.

@@ -148,16 +148,22 @@ func unknownOption(flags []cli.Flag, word string) error {
 	return fmt.Errorf("there is no option %s%s", word, suggest.Hint(word, names))
 }
 
-// choiceFlag is an option whose value is one of a few words. The first is the default.
-func choiceFlag(name, usage string, choices ...string) cli.Flag {
-	list := strings.Join(choices, ", ")
-	return &cli.StringFlag{
-		Name: name, Value: choices[0], Usage: usage + ": " + list,
+// A choice is an option whose value is one of a few words.
+type choice struct {
+	*cli.StringFlag
+	words []string
+}
+
+// choiceFlag makes a choice. The first word is the default.
+func choiceFlag(name, usage string, words ...string) choice {
+	list := strings.Join(words, ", ")
+	return choice{words: words, StringFlag: &cli.StringFlag{
+		Name: name, Value: words[0], Usage: usage + ": " + list,
 		Action: func(c *cli.Context, value string) error {
-			if !slices.Contains(choices, value) {
+			if !slices.Contains(words, value) {
 				return usageError(c, fmt.Errorf("--%s must be one of %s, not %q", name, list, value))
 			}
 			return nil
 		},
-	}
+	}}
 }

@@ -43,6 +43,9 @@ const bashTemplate = `_jscop() {
   elif [[ $word == -* ]]; then
     case ${COMP_WORDS[1]} in
 %s    esac
+  else
+    case "${COMP_WORDS[1]} ${COMP_WORDS[COMP_CWORD-1]}" in
+%s    esac
   fi
   COMPREPLY=($(compgen -W "$words" -- "$word"))
 }
@@ -51,14 +54,17 @@ complete -o default -F _jscop jscop
 
 func bashCompletion(app *cli.App) string {
 	var names []string
-	var cases strings.Builder
+	var cases, values strings.Builder
 	for _, cmd := range app.VisibleCommands() {
 		names = append(names, cmd.Name)
 		var options []string
 		for _, flag := range cmd.VisibleFlags() {
 			options = append(options, "--"+flag.Names()[0])
+			if c, ok := flag.(choice); ok {
+				fmt.Fprintf(&values, "      '%s --%s') words='%s' ;;\n", cmd.Name, c.Name, strings.Join(c.words, " "))
+			}
 		}
 		fmt.Fprintf(&cases, "      %s) words='%s' ;;\n", cmd.Name, strings.Join(options, " "))
 	}
-	return fmt.Sprintf(bashTemplate, strings.Join(names, " "), &cases)
+	return fmt.Sprintf(bashTemplate, strings.Join(names, " "), &cases, &values)
 }

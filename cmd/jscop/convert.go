@@ -27,7 +27,7 @@ func init() {
 		},
 		flags: []cli.Flag{
 			outputFlag(),
-			choiceFlag("to", "the format to write", "jscop", "openscop", "scoplib", "tree"),
+			choiceFlag("to", "the `FORMAT` to write", "jscop", "openscop", "scoplib", "tree"),
 			&cli.StringFlag{Name: "onto", Usage: "take all but the schedules from the JSCoP `FILE`", TakesFile: true},
 		},
 		run: runConvert,

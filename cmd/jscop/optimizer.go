@@ -70,6 +70,8 @@ func inCategory(heading string, flags ...cli.Flag) []cli.Flag {
 			f.Category = heading
 		case *cli.StringFlag:
 			f.Category = heading
+		case choice:
+			f.Category = heading
 		case *cli.StringSliceFlag:
 			f.Category = heading
 		}

@@ -44,9 +44,11 @@ func codeFlags() []cli.Flag {
 // pipelineFlags are all the options that opt and cc share.
 func pipelineFlags() []cli.Flag {
 	var passes []string
-	for _, pass := range slices.Backward(pipeline.Passes()) {
-		passes = slices.Insert(passes, min(len(passes), 1), string(pass)) // the default goes first
+	for _, pass := range pipeline.Passes() {
+		passes = append(passes, string(pass))
 	}
+	stopAfter := choiceFlag("stop-after", "the last `PASS` to run", passes...)
+	stopAfter.Value = ""
 	return slices.Concat(extractFlags(), optimizerFlags(), importFlags(), codeFlags(),
 		inCategory("JSCoP files",
 			&cli.StringFlag{Name: "export", Usage: "write each SCoP to a file under `DIR`", TakesFile: true},
@@ -57,7 +59,7 @@ func pipelineFlags() []cli.Flag {
 			choiceFlag("codegen", "`WHAT` to generate; ast only prints the loops", "full", "ast", "none"),
 		),
 		inCategory("Looking inside",
-			choiceFlag("stop-after", "the last `PASS` to run", passes...),
+			stopAfter,
 			switchFlag("detect-only", "stop after detection, and list what was found"),
 			switchFlag("print-ast", "print the new loops as C on standard error"),
 			switchFlag("dump-before", "write the IR that jscop gets to NAME-before.ll"),
