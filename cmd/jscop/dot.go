@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/jscop/jscop/internal/clang"
+	"github.com/jscop/jscop/internal/files"
 	"github.com/jscop/jscop/pipeline"
 )
 
@@ -74,7 +75,7 @@ func view(c *cli.Context, picture pipeline.Artifact) error {
 	if err != nil {
 		return err
 	}
-	dir, err := os.MkdirTemp("", "jscop-view-")
+	dir, err := files.TempDir()
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"golang.org/x/term"
+
+	"github.com/jscop/jscop/internal/files"
 )
 
 // A Unit is one source file on its way through the compiler.
@@ -55,7 +57,7 @@ func (b *Build) Run(ctx context.Context) (status int, err error) {
 		!args.has("-Xclang", "-Xlinker", "-Xpreprocessor", "-Xassembler") {
 		return b.plain(ctx)
 	}
-	dir, err := os.MkdirTemp("", "jscop-")
+	dir, err := files.TempDir()
 	if err != nil {
 		return 0, err
 	}

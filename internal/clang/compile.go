@@ -71,7 +71,7 @@ func (c *compilation) run(ctx context.Context) (status int, err error) {
 }
 
 func (c *compilation) fromFile() bool {
-	return c.job.input() != "-" && c.job.input() != "/dev/stdin" && isRegular(c.job.input())
+	return c.job.input() != "-" && c.job.input() != "/dev/stdin" && isRegular(c.job.inputPath())
 }
 
 func (c *compilation) compile(ctx context.Context, source string) (int, error) {
@@ -226,7 +226,7 @@ func (c *compilation) backEnd(ctx context.Context, path, remaining string, late 
 // disguise writes a file-system overlay in which the IR at path has the source's name.
 // Sanitizers and LTO put that name into the object, where a temporary one would differ from run to run.
 func (c *compilation) disguise(path string) (string, error) {
-	source, err := filepath.Abs(c.job.input())
+	source, err := filepath.Abs(c.job.inputPath())
 	if err != nil {
 		return "", err
 	}

@@ -68,6 +68,14 @@ func (j job) generatesCode() bool {
 
 func (j job) input() string { return j[len(j)-1] }
 
+// inputPath is the input as we must open it: -working-directory applies to clang alone.
+func (j job) inputPath() string {
+	if filepath.IsAbs(j.input()) {
+		return j.input()
+	}
+	return filepath.Join(j.value("-working-directory"), j.input())
+}
+
 // level is the job's optimization level: "0", "1", "2", "3", "s", "z" or "g".
 func (j job) level() string {
 	level := "0"

@@ -47,6 +47,15 @@ func Create(path string, data []byte, overwrite bool) error {
 	return Write(path, data)
 }
 
+// TempDir makes a directory for temporary files, and returns its absolute path.
+func TempDir() (string, error) {
+	dir, err := os.MkdirTemp("", "jscop-")
+	if err != nil {
+		return "", fmt.Errorf("cannot write temporary files in %s: %w; TMPDIR names another place", os.TempDir(), Cause(err))
+	}
+	return filepath.Abs(dir)
+}
+
 // Cause strips from an error of the file system the operation and the path,
 // which may be that of a temporary file.
 func Cause(err error) error {
