@@ -128,7 +128,7 @@ func (b *body) checkOperands(op *jscop.Op) {
 	switch op.Opcode {
 	case jscop.OpCall, jscop.OpOpaque:
 		return
-	case jscop.OpConst, jscop.OpInput, jscop.OpIndex, jscop.OpLoad:
+	case jscop.OpConst, jscop.OpInput, jscop.OpIndex, jscop.OpLoad, jscop.OpGlobal:
 		want = 0
 	case "select":
 		want = 3
@@ -250,6 +250,8 @@ func (b *body) operation(op *jscop.Op) expression {
 			b.fail("there is no input %q", op.Text)
 		}
 		return primary("%s", b.inputs[op.Text])
+	case jscop.OpGlobal:
+		return b.global(op)
 	case jscop.OpOffset:
 		return binary(cast("char *", x), "+", y)
 	case jscop.OpPeek:

@@ -81,6 +81,20 @@ func (b *body) builtin(name string, t jscop.Type, args ...expression) expression
 	return b.rounded(t, primary("__builtin_%s%s(%s)", name, floatSuffixes[t], texts(args)))
 }
 
+func (f *function) declare(line string) {
+	if !slices.Contains(f.prototypes, line) {
+		f.prototypes = append(f.prototypes, line)
+	}
+}
+
+func (b *body) global(op *jscop.Op) expression {
+	if identifier(op.Text) != op.Text {
+		return b.unsupported(op)
+	}
+	b.declare("extern char " + op.Text + "[];")
+	return cast("void *", primary("%s", op.Text))
+}
+
 const mathIntrinsics = `sqrt fabs fma copysign floor ceil trunc rint nearbyint round roundeven pow powi ldexp
 	exp exp2 exp10 log log2 log10 sin cos tan asin acos atan atan2 sinh cosh tanh`
 
@@ -99,9 +113,7 @@ func (b *body) callTo(op *jscop.Op, args []expression) expression {
 		if t != "void" && t != "" {
 			result = b.cType(t)
 		}
-		if prototype := fmt.Sprintf("%s(%s);", declaration(result, name), strings.Join(types, ", ")); !slices.Contains(b.prototypes, prototype) {
-			b.prototypes = append(b.prototypes, prototype)
-		}
+		b.declare(fmt.Sprintf("%s(%s);", declaration(result, name), strings.Join(types, ", ")))
 		return primary("%s(%s)", name, texts(args))
 	}
 	// once returns an argument that can be written twice.

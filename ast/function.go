@@ -61,7 +61,7 @@ func (f *function) source(tree *Tree) string {
 		ops = slices.Concat(ops, wrapper.Before, wrapper.After)
 	}
 	for _, op := range ops {
-		if op.Opcode == jscop.OpCall {
+		if op.Opcode == jscop.OpCall || op.Opcode == jscop.OpGlobal {
 			f.names.taken[identifier(op.Text)] = true
 		}
 	}
@@ -136,7 +136,7 @@ func (f *function) wrap(w *jscop.Wrapper, name, loops string) {
 				b.lines = append(b.lines, fmt.Sprintf("AT(%s, %s) = %s;", f.cType(op.Type), b.values[op.Args[1]].text, b.values[op.Args[0]].text))
 			case jscop.OpReturn:
 				result, b.lines = f.cType(op.Type), append(b.lines, "return "+b.values[op.Args[0]].text+";")
-			case jscop.OpConst, jscop.OpInput:
+			case jscop.OpConst, jscop.OpInput, jscop.OpGlobal:
 				b.values[op] = b.value(op)
 			default:
 				b.values[op] = b.keep(op.Type, b.value(op))

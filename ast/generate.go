@@ -295,4 +295,3 @@ func (g *generator) at(items []*item, s stage, value isl.Aff) []graft {
 	}
 	return code
 }
-

@@ -167,7 +167,9 @@ func (w *wrapping) value(v ir.Value) *jscop.Op {
 	if w.values[v] == nil {
 		if name, ok := w.arguments[v]; ok {
 			w.values[v] = w.add(jscop.OpInput, typeName(v.Type()), name)
-		} else if c, ok := v.(ir.Const); ok {
+		} else if g, ok := v.(*ir.Global); ok && !g.Header().Prefix.Has("internal", "private", "thread_local") {
+			w.values[v] = w.add(jscop.OpGlobal, "ptr", g.Name)
+		} else if c, ok := v.(ir.Const); ok && !strings.Contains(c.String(), "@") {
 			w.values[v] = w.add(jscop.OpConst, typeName(v.Type()), c.String())
 		} else {
 			w.failed = true

@@ -22,6 +22,7 @@ type Wrapper struct {
 // The operations that only a Wrapper has. It has no OpLoad, OpStore or OpIndex.
 const (
 	OpBind   Opcode = "bind"   // what the Scop calls Text is Args[0]
+	OpGlobal Opcode = "global" // the address of the external variable Text
 	OpOffset Opcode = "offset" // the address Args[1] bytes after Args[0]
 	OpPeek   Opcode = "peek"   // the value at the address Args[0]
 	OpPoke   Opcode = "poke"   // writes Args[0] to the address Args[1]

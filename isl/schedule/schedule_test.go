@@ -108,6 +108,26 @@ func TestFromFlatKeepsTheOrder(t *testing.T) {
 	})
 }
 
+// FuzzParse checks that any text gives an error, or a tree that survives formatting.
+func FuzzParse(f *testing.F) {
+	f.Add(`{ domain: "{ A[i] : 0 <= i < 9 }", child: { schedule: "[{ A[i] -> [(floor(i/4))] }]", permutable: 1, coincident: [ 1 ], options: "{ unroll[x] }" } }`)
+	f.Add("domain: \"[n] -> { A[]; B[i] : i < n }\"\nchild:\n  sequence:\n  - filter: \"{ A[] }\"\n  - filter: \"{ B[i] }\"\n    child: { mark: m, child: { guard: \"{ [] }\" } }\n")
+	f.Add(`{ domain: "{ G[t] }", child: { contraction: "{ A[i] -> G[i] }", expansion: "{ G[t] -> A[t] }", child: { extension: "{ [] -> X[] }" } } }`)
+	f.Add("domain: &a \"{ A[] }\"\nchild: { context: *a }")
+	f.Fuzz(func(t *testing.T, text string) {
+		tree, err := schedule.Parse(text)
+		if err != nil {
+			return
+		}
+		// Running out of budget, or a tree that makes no sense, is an error and no crash.
+		_ = isl.Solve(isl.Budget{Steps: 100_000}, func(sv *isl.Solver) error {
+			tree.Map(sv)
+			parse(t, tree.Format(sv))
+			return nil
+		})
+	})
+}
+
 func TestFaultsAreNamed(t *testing.T) {
 	const domain = "domain: \"{ A[i] : 0 <= i < 2; B[] }\"\n"
 	for text, want := range map[string]string{

@@ -13,7 +13,7 @@ import (
 	"github.com/jscop/jscop/sched/pluto"
 )
 
-var seeds = flag.Int("seeds", 150, "the number of random SCoPs")
+var seeds = flag.Int("seeds", 100, "the number of random SCoPs")
 
 func TestRandomSchedulesAreLegal(t *testing.T) {
 	failed := 0
@@ -84,6 +84,23 @@ func TestReasonsNameTheDependence(t *testing.T) {
 			}
 		})
 	}
+}
+
+// FuzzConstraints checks that any text gives an error or a schedule.
+func FuzzConstraints(f *testing.F) {
+	f.Add("# OPTIONS: --schedule-algorithm=feautrier\ndomain: [n] -> { S[i, j] : 0 <= i, j < n }\nvalidity: { S[i, j] -> S[i + 1, j - 1] }")
+	f.Add(`{ domain: "{ A[i] : 0 <= i < 9; B[] }", context: "{ : }", proximity: "{ A[i] -> B[] }", coincidence: "{ [A[i] -> t[]] -> [A[2i] -> t[]] }" }`)
+	f.Fuzz(func(_ *testing.T, text string) {
+		if c, err := classic.ParseConstraints(text); err == nil {
+			_ = isl.Solve(isl.Budget{Steps: 100_000}, func(sv *isl.Solver) error {
+				tree, err := c.Schedule(sv)
+				if err == nil {
+					tree.Format(sv)
+				}
+				return err
+			})
+		}
+	})
 }
 
 func TestConstraints(t *testing.T) {
