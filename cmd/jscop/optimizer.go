@@ -34,6 +34,7 @@ func optimizerOptions(c *cli.Context) (optimize.Options, error) {
 		Fuse:                pluto.Fusion(c.String("fuse")),
 		Parallel:            c.Bool("parallel"),
 		ProcessUnprofitable: c.Bool("process-unprofitable"),
+		Explain:             c.Bool("explain"),
 		DCE:                 c.Bool("dce"),
 		NoTiling:            c.Bool("no-tiling"),
 		Diamond:             c.Bool("diamond"),

@@ -35,6 +35,8 @@ type Options struct {
 	Portable bool
 	// ProcessUnprofitable asks for new code even where the cost model sees no gain.
 	ProcessUnprofitable bool
+	// Explain adds to the reasons what the dependences allow and forbid.
+	Explain bool
 	// DCE marks the instances whose results are never used as dead.
 	DCE bool
 	// TileSizes, OuterTileSizes, Diamond and NoTiling ask for the tiles of package classic.
@@ -80,10 +82,22 @@ func Schedule(sv *isl.Solver, scop *jscop.Scop, options Options) (*jscop.Scop, R
 		return scheduleClassic(sv, scop, options)
 	}
 	pl := &planner{sv: sv, scop: freeScalars(sv, scop), target: scop.Target.OrGeneric(), options: options}
+	var whole *nest
 	var leaves []leaf
-	if err := sv.Try(0, func() { leaves = pl.plan() }); err != nil {
+	if err := sv.Try(0, func() { whole, leaves = pl.plan() }); err != nil {
 		return keep(scop, options, err)
 	}
+	scheduled, report, err := pl.conclude(scop, leaves)
+	if options.Explain && len(leaves) > 0 {
+		// This comes last and may fail, so that asking for it changes no decision.
+		_ = sv.Try(0, func() { report.Reasons = append(pl.explain(whole, leaves), report.Reasons...) })
+	}
+	return scheduled, report, err
+}
+
+// conclude writes a plan down, unless it promises no gain over the original.
+func (pl *planner) conclude(scop *jscop.Scop, leaves []leaf) (*jscop.Scop, Report, error) {
+	sv, options := pl.sv, pl.options
 	var notes []placedNote
 	for _, l := range leaves {
 		for _, n := range l.notes {
@@ -100,16 +114,16 @@ func Schedule(sv *isl.Solver, scop *jscop.Scop, options Options) (*jscop.Scop, R
 	return pl.scop, report(notes), nil
 }
 
-func (pl *planner) plan() []leaf {
+func (pl *planner) plan() (*nest, []leaf) {
 	n := outermostNest(pl.sv, pl.scop, sched.Dependences(pl.sv, pl.scop))
 	if len(n.parts) == 0 {
-		return nil
+		return n, nil
 	}
 	leaves := pl.sequence(n)
 	if pl.options.Parallel {
 		pl.markParallel(leaves)
 	}
-	return leaves
+	return n, leaves
 }
 
 // keep returns the SCoP in its own order, for the given reason.
