@@ -352,7 +352,7 @@ func (j *job) cleanUp() error {
 func (j *job) printTree(p *part) error {
 	scop := cmp.Or(p.judged, p.Model)
 	return isl.Solve(codegenBudget, func(sv *isl.Solver) error {
-		tree, err := ast.Build(sv, scop, ast.Options{})
+		tree, err := ast.Build(sv, scop, ast.Options{Style: j.Apply.Style})
 		if err == nil {
 			j.emit(PassCodegen, p.Model.Name, []byte(tree.C()))
 		}

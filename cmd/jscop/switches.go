@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/jscop/jscop/ast"
 	"github.com/jscop/jscop/pipeline"
 )
 
@@ -37,6 +38,7 @@ func overwriteFlag() cli.Flag {
 func codeFlags() []cli.Flag {
 	return inCategory("Code generation",
 		choiceFlag("vectorizer", "`HOW` to emit vector loops", "polly", "unroll-only", "bb", "none"),
+		styleFlag(),
 		switchFlag("trace-guards", "make the program say on standard error whether it ran new code or the fallback"),
 	)
 }
@@ -101,6 +103,7 @@ func pipelineOptions(c *cli.Context) (o pipeline.Options, err error) {
 	}
 	o.Extract.DebugFunctions = c.StringSlice("debug-func")
 	o.Apply.TraceGuards, o.Apply.Vectorizer = c.Bool("trace-guards"), c.String("vectorizer")
+	o.Apply.Style = ast.Style(c.String("ast-style"))
 	if o.Only, err = anyOf(c, "only-func"); err != nil {
 		return o, err
 	}
