@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -120,6 +121,28 @@ func TestManualHasEveryCommandAndOption(t *testing.T) {
 		for _, f := range c.flags {
 			if !regexp.MustCompile(`-(` + strings.Join(f.Names(), "|") + `)[^\w-]`).Match(manual) {
 				t.Errorf("docs/ does not mention %s --%s", c.name, f.Names()[0])
+			}
+		}
+	}
+}
+
+// TestImportsPointOneWay checks the order of the packages in docs/architecture.md.
+func TestImportsPointOneWay(t *testing.T) {
+	layers := []string{"isl", "jscop", "ast", "sched", "ir", "extract", "apply", "pipeline"}
+	const module = "github.com/jscop/jscop/"
+	layer := func(path string) int {
+		top, _, _ := strings.Cut(strings.TrimPrefix(path, module), "/")
+		return slices.Index(layers, top)
+	}
+	list, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(list)) {
+		paths := strings.Fields(line)
+		for _, imported := range paths[1:] {
+			if from := layer(paths[0]); from >= 0 && layer(imported) > from {
+				t.Errorf("%s imports %s", paths[0], imported)
 			}
 		}
 	}

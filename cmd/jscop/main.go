@@ -86,7 +86,18 @@ func printError(err error) {
 			return
 		}
 	}
-	fmt.Fprintln(os.Stderr, "jscop:", err)
+	for line := range strings.SplitSeq("jscop: "+err.Error(), "\n") {
+		fmt.Fprintln(os.Stderr, abridged(line))
+	}
+}
+
+// abridged cuts the middle out of a line that quotes a huge input.
+func abridged(line string) string {
+	const maxEnd = 1000
+	if len(line) <= 3*maxEnd {
+		return line
+	}
+	return strings.ToValidUTF8(line[:maxEnd]+" [...] "+line[len(line)-maxEnd:], "")
 }
 
 // withCommand supplies the command that a link's name, or a build system's "jscop COMPILER ...", implies.
