@@ -130,7 +130,7 @@ func (d *detector) grow(l *level, entry *ir.Block) {
 			break
 		}
 		if r := d.firstObstacle(s, segments != nil, &size); r != nil {
-			if segments == nil {
+			if segments == nil && (r.at == nil || d.flow.LoopOf(r.at.Block) != l.loop) {
 				d.blameLoops(s, r)
 			}
 			break

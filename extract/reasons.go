@@ -102,9 +102,9 @@ func (m *modeler) blame(v ir.Value, seen map[ir.Value]bool) (at *ir.Instr, reaso
 	case in.Op == ir.OpLoad:
 		return in, "depends on data in memory", ""
 	case m.boxOf(in) != nil:
-		return in, "depends on the outcome of a loop that data end", ""
+		return in, "depends on the outcome of an inner loop", ""
 	case in.Op == ir.OpPhi && loop != nil && loop.Header == in.Block && in.Typ.IsFloat():
-		return in, fmt.Sprintf("depends on %s, which is a floating-point number", m.describe(in)), ""
+		return in, fmt.Sprintf("depends on %s, which is a floating-point number", m.describe(in)), "count with an integer"
 	case in.Op == ir.OpPhi && loop != nil && loop.Header == in.Block && m.sites[in.Block] != nil:
 		switch described, n := m.valueOf(in), m.sites[in.Block].nest; {
 		case m.isOwnAtom(in, described):
@@ -156,7 +156,7 @@ func (m *modeler) refuseBecause(user *ir.Instr, subject string, v ir.Value, hint
 func (m *modeler) refuseBound(s *site, obstacle ir.Value) {
 	cause, _, _ := m.blame(obstacle, map[ir.Value]bool{})
 	m.requestBox(s.nest, cause)
-	m.refuseBecause(s.block.Term(), "a loop's exit condition", obstacle, "")
+	m.refuseBecause(s.block.Term(), "a loop's exit condition", obstacle, "count the iterations before the loop starts")
 }
 
 func (m *modeler) refuseErrorCheck(term *ir.Instr, obstacle ir.Value) {

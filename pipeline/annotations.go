@@ -37,7 +37,7 @@ func readAnnotations(m *ir.Module) map[string][]string {
 }
 
 func (r *run) annotated(g *ir.Global, text string) bool {
-	return slices.Contains(r.annotations[g.String()], text)
+	return slices.Contains(r.annotations()[g.String()], text)
 }
 
 func (r *run) switchedOff(g *ir.Global) bool {

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -172,7 +173,8 @@ func Import(m *ir.Module, files []File) (*Result, error) {
 func Run(m *ir.Module, o Options) (*Result, error) { return runSteps(m, o, table()) }
 
 func runSteps(m *ir.Module, o Options, steps []step) (*Result, error) {
-	r := &run{Options: o, module: m, annotations: readAnnotations(m), imports: indexImports(o.Imports)}
+	r := &run{Options: o, module: m, imports: indexImports(o.Imports)}
+	r.annotations = sync.OnceValue(func() map[string][]string { return readAnnotations(m) })
 	r.canonicalizer.Keep = r.keepsToItself
 	result := &Result{Module: m, Times: map[Pass]time.Duration{}}
 	if o.DumpBefore {
@@ -212,8 +214,8 @@ type run struct {
 	Options
 	module        *ir.Module
 	canonicalizer canon.Canonicalizer
-	annotations   map[string][]string // by function
-	imports       map[string][]File   // by base name
+	annotations   func() map[string][]string // by function
+	imports       map[string][]File          // by base name
 }
 
 func (r *run) selects(g *ir.Global) bool {
