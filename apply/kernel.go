@@ -10,7 +10,7 @@ import (
 )
 
 // A kernel is a rectangular nest of loops around a tile, which is a subtree that can be written out.
-// Which instances of the tile run is the same throughout the nest, so it is tested once, in front.
+// Whether all the instances of the tile run is tested once, in front of the nest.
 type kernel struct {
 	loops []*ast.For // none for a tile by itself
 	tile  ast.Node
@@ -31,7 +31,7 @@ func (e *emitter) kernel(loop *ast.For, s scope) bool {
 	conditions, possible := fullness(k.planned)
 	var full ir.Value = ir.Bool(false)
 	if possible {
-		full = e.condition([][]isl.Constraint{conditions}, scope{})
+		full = e.throughout(k, s, conditions)
 	}
 	if len(k.loops) == 1 && loop.Unroll > 1 && e.isStrided(k.tile) {
 		e.turnedKernel(k, s, full)
@@ -43,6 +43,23 @@ func (e *emitter) kernel(loop *ast.For, s scope) bool {
 		}
 	})
 	return true
+}
+
+// throughout computes whether conditions hold in every step of a kernel.
+func (e *emitter) throughout(k kernel, s scope, conditions []isl.Constraint) ir.Value {
+	var all ir.Value = ir.Bool(true)
+	for _, c := range conditions {
+		for _, loop := range k.loops {
+			if slope := c.Aff.Coeff(isl.Dim(loop.Dim)).Sign(); slope != 0 {
+				worst, upper := e.limits(loop, s)
+				if e.counters[loop.Dim] = worst; slope < 0 {
+					e.counters[loop.Dim] = upper
+				}
+			}
+		}
+		all = e.b().And(all, e.holds(c, 0))
+	}
+	return all
 }
 
 // turnedKernel emits a kernel whose lanes pay only in whole unrolled steps, where squares can be
@@ -82,13 +99,6 @@ func (e *emitter) findKernel(loop *ast.For, s scope) (kernel, bool) {
 			inner = laneScope(next, inner, isl.Dim(next.Dim), width)
 		}
 	}
-	for _, in := range k.planned {
-		for _, c := range in.conditions {
-			if k.varies(c.Aff) {
-				return k, false
-			}
-		}
-	}
 	if len(k.loops) == 0 {
 		// A lone vector loop whose length varies is smaller as a loop with masks.
 		conditions, possible := fullness(k.planned)
@@ -96,6 +106,9 @@ func (e *emitter) findKernel(loop *ast.For, s scope) (kernel, bool) {
 	}
 	if inner.width == s.width && s.mask == nil {
 		k.accumulators = e.accumulators(k)
+	}
+	if slices.ContainsFunc(k.planned, func(in instance) bool { return len(k.varying(in)) > 0 }) {
+		return k, k.hasSlidingEdge() && e.canMask(k, s, map[*jscop.Op]bool{})
 	}
 	return k, len(k.loops) == 1 || len(k.accumulators) > 0
 }
@@ -277,7 +290,7 @@ func (e *emitter) shortLanesKernel(k kernel, s scope) bool {
 		return false
 	}
 	lower, upper := e.limits(loop, s)
-	e.branch(e.b().ICmp(ir.SLE, lower, upper), func() { e.wholeKernel(k, s, e.instanceMasks(k)) }, nil)
+	e.branch(e.b().ICmp(ir.SLE, lower, upper), func() { e.wholeKernel(k, s, e.instanceMasks(k, s)) }, nil)
 	return true
 }
 

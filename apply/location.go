@@ -39,17 +39,6 @@ func (l location) movesWith(counter isl.Aff) bool {
 	return slices.ContainsFunc(l.pieces, func(p locationPiece) bool { return involves(ast.Bound{p.subscripts}, counter) })
 }
 
-func (l location) contiguousIn(counter isl.Aff) bool {
-	return !slices.ContainsFunc(l.pieces, func(p locationPiece) bool {
-		if len(p.subscripts) == 0 {
-			return false
-		}
-		last := p.subscripts[len(p.subscripts)-1]
-		step := last.Coeff(counter)
-		return involves(ast.Bound{p.subscripts[:len(p.subscripts)-1], {last.Sub(counter.ScaleInt(step))}}, counter) || !step.Abs().Is(1)
-	})
-}
-
 // locations returns where each access of a call goes.
 func (e *emitter) locations(call *ast.Call) []location {
 	if known, ok := e.located[call]; ok {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/jscop/jscop/ast"
 	"github.com/jscop/jscop/ir"
 	"github.com/jscop/jscop/isl"
 	"github.com/jscop/jscop/jscop"
@@ -21,6 +22,85 @@ type maskedTile struct {
 	// By a cell's key: the lanes that use it, and for a scalar, how far from its origin to load.
 	masks, distances map[string]ir.Value
 	loaded           map[string]ir.Value
+	// step has the lanes of each planned instance that run in this step, or nil for all that ever do.
+	step map[string]ir.Value
+	k    kernel
+}
+
+// varying returns the conditions of an instance that change within the kernel.
+func (k kernel) varying(in instance) []isl.Constraint {
+	return slices.DeleteFunc(slices.Clone(in.conditions), func(c isl.Constraint) bool { return !k.varies(c.Aff) })
+}
+
+// hasSlidingEdge reports whether all that changes within the kernel is where the tile's vector loop
+// starts and ends, as at the border of a padded convolution.
+func (k kernel) hasSlidingEdge() bool {
+	rows, isLoop := k.tile.(*ast.For)
+	columns := rows
+	if isLoop && rows.Vector == 0 {
+		columns, isLoop = rows.Body.(*ast.For)
+		isLoop = isLoop && !slices.ContainsFunc(slices.Concat(rows.Lower[0], rows.Upper[0]), k.varies) &&
+			!involves(slices.Concat(columns.Lower, columns.Upper), isl.Dim(rows.Dim))
+	}
+	if !isLoop || columns.Vector == 0 || slices.ContainsFunc(k.loops, func(loop *ast.For) bool { return loop.Unroll > 0 }) {
+		return false
+	}
+	_, isCall := columns.Body.(*ast.Call)
+	return isCall && !slices.ContainsFunc(slices.Concat(columns.Lower[0], columns.Upper[0]), func(bound isl.Aff) bool {
+		return bound.Mentions(func(v isl.Var) bool { return v.Kind == isl.KindFloor && k.varies(v.Numerator()) })
+	})
+}
+
+// stepMasks computes the varying conditions, by their text.
+func (e *emitter) stepMasks(k kernel) (keys []string, masks map[string]ir.Value) {
+	masks = map[string]ir.Value{}
+	for _, in := range k.planned {
+		conditions := k.varying(in)
+		if key := fmt.Sprint(conditions); len(conditions) > 0 && masks[key] == nil {
+			keys, masks[key] = append(keys, key), e.laneMask(conditions, in.scope.width)
+		}
+	}
+	return keys, masks
+}
+
+// everMasks computes the lanes for which the varying conditions hold in some step.
+func (e *emitter) everMasks(k kernel, s scope) map[string]ir.Value {
+	b, slots := e.b(), map[string]*ir.Instr{}
+	var keys []string
+	for _, in := range k.planned {
+		if key := fmt.Sprint(k.varying(in)); len(k.varying(in)) > 0 && slots[key] == nil {
+			keys, slots[key] = append(keys, key), b.Alloca(ir.VectorOf(in.scope.width, ir.I1), 0, "jscop.ever")
+			b.Store(ir.Zero(slots[key].Elem), slots[key], 0)
+		}
+	}
+	if len(keys) == 0 {
+		return nil
+	}
+	scan := kernel{planned: k.planned, loops: slices.DeleteFunc(slices.Clone(k.loops), func(loop *ast.For) bool {
+		only := kernel{loops: []*ast.For{loop}}
+		return !slices.ContainsFunc(k.planned, func(in instance) bool { return len(only.varying(in)) > 0 })
+	})}
+	e.enterKernel(scan, s, func(loops func(stepper)) {
+		loops(stepper{step: func([]scope, windows) {
+			_, masks := e.stepMasks(k)
+			for _, key := range keys {
+				b.Store(b.Or(b.Load(slots[key].Elem, slots[key], 0), masks[key]), slots[key], 0)
+			}
+		}})
+	})
+	ever := map[string]ir.Value{}
+	for _, key := range keys {
+		ever[key] = b.Load(slots[key].Elem, slots[key], 0)
+	}
+	return ever
+}
+
+func (e *emitter) laneMask(conditions []isl.Constraint, width int) ir.Value {
+	var mask ir.Value = ir.SplatConst(width, ir.Bool(true))
+	for _, c := range conditions {
+		mask = e.b().And(mask, e.vector(e.holds(c, width), width))
+	}
+	return mask
 }
 
 func (e *emitter) maskedKernel(k kernel, s scope) bool {
@@ -35,14 +115,22 @@ func (e *emitter) maskedKernel(k kernel, s scope) bool {
 		k.loops[i].Unroll = 0
 	}
 	e.enterKernel(k, s, func(loops func(stepper)) {
-		t := maskedTile{padded: padded, masks: map[string]ir.Value{}, distances: map[string]ir.Value{}}
-		e.branch(e.maskCells(k, t), func() {
+		t := maskedTile{k: k, padded: padded, masks: map[string]ir.Value{}, distances: map[string]ir.Value{}}
+		e.branch(e.maskCells(k, s, t), func() {
 			e.holding(k, func(c cell) ir.Value { return t.masks[c.key()] }, func(held registers) {
 				loops(stepper{step: func([]scope, windows) {
 					t.addresser, t.held, t.loaded = e.newAddresser(), held, map[string]ir.Value{}
-					for _, in := range k.planned {
-						e.execute(t, in)
+					var keys []string
+					keys, t.step = e.stepMasks(k)
+					var some ir.Value = ir.Bool(len(keys) == 0)
+					for _, key := range keys {
+						some = e.b().Or(some, e.anyLane(t.step[key]))
 					}
+					e.branch(some, func() {
+						for _, in := range k.planned {
+							e.execute(t, in)
+						}
+					}, nil)
 				}})
 			})
 		}, nil)
@@ -76,7 +164,7 @@ func (e *emitter) canMask(k kernel, s scope, padded map[*jscop.Op]bool) bool {
 			held := slices.ContainsFunc(k.accumulators, func(a cell) bool { return a.key() == key })
 			switch {
 			case !known || op.When != nil || c.origin().key() != first.origin().key(),
-				c.width > 0 && !padded[op] && (!e.target.CanMask(op.Type) || !held && e.direction(c) == 0),
+				c.width > 0 && !padded[op] && (!e.target.CanMask(op.Type) || !held && e.pitch(c) == 0),
 				op.Opcode == jscop.OpStore && (!held || writers[key] || c.width == 0):
 				return false
 			case op.Opcode == jscop.OpStore:
@@ -111,16 +199,14 @@ func (e *emitter) isPadded(k kernel, op *jscop.Op) bool {
 }
 
 // instanceMasks computes the lanes that run, for each planned instance. Equal conditions give the same value.
-func (e *emitter) instanceMasks(k kernel) []ir.Value {
-	computed := map[string]ir.Value{}
+func (e *emitter) instanceMasks(k kernel, s scope) []ir.Value {
+	computed, ever := map[string]ir.Value{}, e.everMasks(k, s)
 	masks := make([]ir.Value, len(k.planned))
 	for i, in := range k.planned {
 		key := fmt.Sprint(in.conditions)
 		if computed[key] == nil {
-			computed[key] = ir.SplatConst(in.scope.width, ir.Bool(true))
-			for _, c := range in.conditions {
-				computed[key] = e.b().And(computed[key], e.vector(e.holds(c, in.scope.width), in.scope.width))
-			}
+			fixed := slices.DeleteFunc(slices.Clone(in.conditions), func(c isl.Constraint) bool { return k.varies(c.Aff) })
+			computed[key] = e.both(e.laneMask(fixed, in.scope.width), ever[fmt.Sprint(k.varying(in))])
 		}
 		masks[i] = computed[key]
 	}
@@ -128,9 +214,9 @@ func (e *emitter) instanceMasks(k kernel) []ir.Value {
 }
 
 // maskCells works out which lanes use each cell, and returns whether any instance runs.
-func (e *emitter) maskCells(k kernel, t maskedTile) ir.Value {
+func (e *emitter) maskCells(k kernel, s scope, t maskedTile) ir.Value {
 	b := e.b()
-	masks := e.instanceMasks(k)
+	masks := e.instanceMasks(k, s)
 	for _, op := range k.planned[0].call.Statement.Body {
 		if !op.TouchesMemory() {
 			continue
@@ -175,22 +261,32 @@ func (t maskedTile) read(in instance, op *jscop.Op, _, _ ir.Value) ir.Value {
 	b := t.b()
 	c, _ := t.cellOf(in, op)
 	key := c.key()
+	use := key
+	if c.width > 0 {
+		use += fmt.Sprint(t.k.varying(in))
+	}
 	switch {
 	case t.held[key] != nil:
 		return b.Load(t.held[key].Elem, t.held[key], 0)
-	case t.loaded[key] != nil:
+	case t.loaded[use] != nil:
 	case t.padded[op]:
-		t.loaded[key] = t.load(c, nil)
+		t.loaded[use] = t.load(c, nil)
 	case c.width > 0:
-		t.loaded[key] = t.load(c, t.masks[key])
+		t.loaded[use] = t.load(c, t.both(t.masks[key], t.stepMask(in)))
 	default:
 		address := b.Offset(0, t.originAddress(c), t.distances[key])
-		t.loaded[key] = t.scoped(b.Load(t.typeOf(op), address, t.alignment(c)), c)
+		t.loaded[use] = t.scoped(b.Load(t.typeOf(op), address, t.alignment(c)), c)
 	}
-	return t.loaded[key]
+	return t.loaded[use]
 }
 
 func (t maskedTile) write(in instance, op *jscop.Op, v, _, _ ir.Value) {
 	c, _ := t.cellOf(in, op)
-	t.hold(t.held[c.key()], v)
+	slot := t.held[c.key()]
+	if mask := t.stepMask(in); mask != nil {
+		v = t.b().Select(mask, t.vector(v, c.width), t.b().Load(slot.Elem, slot, 0))
+	}
+	t.hold(slot, v)
 }
+
+func (t maskedTile) stepMask(in instance) ir.Value { return t.step[fmt.Sprint(t.k.varying(in))] }

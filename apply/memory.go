@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -60,14 +61,39 @@ func (c cell) atLane(number int) cell {
 
 func (e *emitter) layout() *ir.Layout { return e.region.Function.Module.Layout }
 
-// direction is 1 or -1 if the lanes lie side by side in memory, upward or downward, and else 0.
-func (e *emitter) direction(c cell) int64 {
-	last := len(c.subscripts) - 1
-	step, regular := laneStep(c.subscripts[last])
-	if !regular || step != 1 && step != -1 || involves(ast.Bound{c.subscripts[:last]}, lane) || !e.isDense(c) {
-		return 0
+// pitch is the number of elements from one lane of a cell to the next, if vector loads and stores
+// can reach them all: -1, 1, or a few more where the target has masks. Otherwise it is 0.
+func (e *emitter) pitch(c cell) int64 {
+	var bytes int64
+	for d, subscript := range c.subscripts {
+		step, regular := laneStep(subscript)
+		stride, constant := ir.IntValue(e.frame.Stride(c.array.Name, d))
+		const far = 1 << 20
+		if !regular || step != 0 && (!constant || max(step, -step, stride) > far) {
+			return 0
+		}
+		bytes += step * stride
 	}
-	return step
+	size := e.layout().Size(e.typeOf(c.op))
+	if pitch := bytes / size; bytes%size == 0 && -1 <= pitch && (pitch <= 1 || pitch <= jscop.MaxPitch && e.target.CanMask(c.op.Type)) {
+		return pitch
+	}
+	return 0
+}
+
+// spread moves the lanes of a vector apart, with zeros between them.
+func (e *emitter) spread(v ir.Value, pitch int64) ir.Value {
+	width := int(v.Type().Len)
+	lanes := slices.Repeat([]int{width}, width<<bits.Len64(uint64(pitch-1)))
+	for i := range width {
+		lanes[i*int(pitch)] = i
+	}
+	return e.b().Shuffle(v, ir.Zero(v.Type()), lanes)
+}
+
+// spreadMask selects the elements of a spread vector that are lanes of a cell and run.
+func (e *emitter) spreadMask(c cell, when ir.Value, pitch int64) ir.Value {
+	return e.spread(e.vector(e.both(ir.Bool(true), when), c.width), pitch)
 }
 
 // isDense reports whether there is nothing between neighbouring elements, as there is in an array of structs.
@@ -239,17 +265,24 @@ func (a addresser) load(c cell, when ir.Value) ir.Value {
 	if when != nil {
 		when = a.vector(when, c.width)
 	}
-	switch direction := a.direction(c); {
-	case direction > 0:
+	switch pitch := a.pitch(c); {
+	case pitch == 1:
 		return a.loadVector(c, c.width, a.address(c.atLane(0)), when)
-	case direction < 0:
+	case pitch == -1:
 		return a.reversed(a.loadVector(c, c.width, a.address(c.atLane(c.width-1)), a.reversed(when)))
+	case pitch > 1:
+		mask := a.spreadMask(c, when, pitch)
+		return b.Shuffle(a.loadVector(c, int(mask.Type().Len), a.address(c.atLane(0)), mask), nil, everyNth(c.width, int(pitch)))
 	}
-	lanes := make([]int, c.width)
+	return a.loadLanes(c, when, everyNth(c.width, 1))
+}
+
+func everyNth(count, n int) []int {
+	lanes := make([]int, count)
 	for i := range lanes {
-		lanes[i] = i
+		lanes[i] = i * n
 	}
-	return a.loadLanes(c, when, lanes)
+	return lanes
 }
 
 // loadLanes loads some lanes of a cell one by one.
@@ -285,11 +318,13 @@ func (a addresser) store(c cell, v, when ir.Value) {
 	if when != nil {
 		when = a.vector(when, c.width)
 	}
-	switch direction := a.direction(c); {
-	case direction > 0:
+	switch pitch := a.pitch(c); {
+	case pitch == 1:
 		a.storeVector(c, v, a.address(c.atLane(0)), when)
-	case direction < 0:
+	case pitch == -1:
 		a.storeVector(c, a.reversed(v), a.address(c.atLane(c.width-1)), a.reversed(when))
+	case pitch > 1:
+		a.storeVector(c, a.spread(v, pitch), a.address(c.atLane(0)), a.spreadMask(c, when, pitch))
 	default:
 		for i := range c.width {
 			a.storeElement(c.atLane(i), b.ExtractElement(v, i), a.laneOf(when, i))

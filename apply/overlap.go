@@ -63,6 +63,26 @@ func relate(cells []*tracked) bool {
 	return true
 }
 
+// inOtherPlanes reports whether two cells of an array always differ in a subscript such as t mod 2.
+func (e *emitter) inOtherPlanes(a, b cell) bool {
+	for d, subscript := range a.subscripts {
+		gap, dims := subscript.Sub(b.subscripts[d]), 0
+		if subscript.Involves(lane) || gap.Involves(lane) || !gap.Mentions(func(v isl.Var) bool { return v.Kind == isl.KindFloor }) {
+			continue
+		}
+		gap.Mentions(func(v isl.Var) bool {
+			if v.Kind == isl.KindDim {
+				dims = max(dims, v.Index+1)
+			}
+			return false
+		})
+		if e.sv.IsEmpty(isl.NewSet(isl.SetSpace(isl.AnonymousTuple(dims)), gap.EQ(isl.Aff{}))) {
+			return true
+		}
+	}
+	return false
+}
+
 // unwrittenLanes returns the lanes of an overlapping cell that come from memory, if they are so
 // few that they are best loaded one by one.
 func (t *tracked) unwrittenLanes() (lanes []int, few bool) {

@@ -43,7 +43,7 @@ func (r *run) prefetchStreams(instances []instance) {
 				continue
 			}
 			c, known := r.cellOf(in, op)
-			if !known || c.width*op.Type.Bits() < cacheLineBits/2 || r.direction(c) == 0 || in.scope.mask != nil || seen[rowOf(c).key()] {
+			if !known || c.width*op.Type.Bits() < cacheLineBits/2 || r.pitch(c) == 0 || in.scope.mask != nil || seen[rowOf(c).key()] {
 				continue
 			}
 			seen[rowOf(c).key()] = true

@@ -2,6 +2,7 @@ package apply
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/jscop/jscop/ast"
 	"github.com/jscop/jscop/ir"
@@ -108,6 +109,12 @@ func (r *run) track(instances []instance) {
 	}
 	for _, name := range arrays {
 		cells := byArray[name]
+		if written[name] && !irregular[name] && !mixed[name] {
+			stored := slices.DeleteFunc(slices.Clone(cells), func(t *tracked) bool { return t.writes == 0 })
+			cells = slices.DeleteFunc(cells, func(t *tracked) bool {
+				return !slices.ContainsFunc(stored, func(s *tracked) bool { return !r.inOtherPlanes(t.cell, s.cell) })
+			})
+		}
 		if mixed[name] || written[name] && (irregular[name] || !relate(cells)) {
 			for _, t := range cells {
 				delete(r.tracked, t.cell.key())

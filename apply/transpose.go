@@ -22,7 +22,7 @@ func (r *run) findSquares(cells []*tracked) {
 	var columns []*tracked
 	for _, t := range cells {
 		c, last := t.cell, len(t.cell.subscripts)-1
-		if c.width >= 2 && c.width&(c.width-1) == 0 && involves(ast.Bound{c.subscripts[:last]}, lane) && r.isDense(c) {
+		if c.width >= 2 && c.width&(c.width-1) == 0 && involves(ast.Bound{c.subscripts[:last]}, lane) && r.isDense(c) && r.pitch(c) == 0 {
 			columns = append(columns, t)
 		}
 	}

@@ -56,16 +56,25 @@ func (e *emitter) width(loop *ast.For, s scope) int {
 	return loop.Vector
 }
 
-// isStrided reports whether a node is a vector loop with an access whose lanes are not side by side.
+// isStrided reports whether a node is a vector loop with an access that goes lane by lane.
 func (e *emitter) isStrided(node ast.Node) bool {
 	loop, isLoop := node.(*ast.For)
 	if !isLoop || loop.Vector == 0 {
 		return false
 	}
-	counter := isl.Dim(loop.Dim)
+	lanes := laneScope(loop, scope{}, isl.Dim(loop.Dim), loop.Vector)
 	for call := range calls(loop) {
-		if slices.ContainsFunc(e.locations(call), func(at location) bool { return at.movesWith(counter) && !at.contiguousIn(counter) }) {
-			return true
+		for _, op := range call.Statement.Body {
+			if !op.TouchesMemory() {
+				continue
+			}
+			at := e.locations(call)[op.Access]
+			if slices.ContainsFunc(at.pieces, func(p locationPiece) bool {
+				c := newCell(at.array, p.subscripts, lanes, op)
+				return c.width > 0 && e.pitch(c) == 0
+			}) {
+				return true
+			}
 		}
 	}
 	return false

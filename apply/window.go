@@ -62,10 +62,11 @@ func (e *emitter) openWindows(loop *ast.For, instances []instance) windows {
 	return open
 }
 
-// slidingRows groups by row the cells that move with a vector loop, in arrays that it only reads.
+// slidingRows groups by row the cells that move with a vector loop, and that it does not write.
 func (e *emitter) slidingRows(loop *ast.For, instances []instance) [][]cell {
 	var rows [][]cell
-	index, written := map[string]int{}, map[*jscop.Array]bool{}
+	var stored []cell
+	index := map[string]int{}
 	for _, in := range instances {
 		for _, op := range in.call.Statement.Body {
 			if op.Opcode == jscop.OpOpaque {
@@ -75,7 +76,12 @@ func (e *emitter) slidingRows(loop *ast.For, instances []instance) [][]cell {
 				continue
 			}
 			c, known := e.cellOf(in, op)
-			written[c.array] = written[c.array] || op.Opcode == jscop.OpStore
+			if op.Opcode == jscop.OpStore {
+				if !known {
+					c.subscripts = nil
+				}
+				stored = append(stored, c)
+			}
 			if !known || op.When != nil || in.scope.mask != nil || !e.slides(c, loop) {
 				continue
 			}
@@ -86,12 +92,14 @@ func (e *emitter) slidingRows(loop *ast.For, instances []instance) [][]cell {
 			rows[index[key]] = append(rows[index[key]], c)
 		}
 	}
-	return slices.DeleteFunc(rows, func(row []cell) bool { return written[row[0].array] })
+	return slices.DeleteFunc(rows, func(row []cell) bool {
+		return slices.ContainsFunc(stored, func(c cell) bool { return c.array == row[0].array && !e.inOtherPlanes(c, row[0]) })
+	})
 }
 
 // slides reports whether the loop's next step has the next vector of a cell's row, and shuffles of it are cheap.
 func (e *emitter) slides(c cell, loop *ast.For) bool {
-	if loop.Step != 1 || c.width == 0 || !e.target.CanSlide(c.op.Type) || e.direction(c) != 1 {
+	if loop.Step != 1 || c.width == 0 || !e.target.CanSlide(c.op.Type) || e.pitch(c) != 1 {
 		return false
 	}
 	counter, last := isl.Dim(loop.Dim), len(c.subscripts)-1

@@ -88,6 +88,10 @@ func (t Target) CanMask(element Type) bool {
 	return t.Masks == FullMasks || t.Masks == WordMasks && element.Bits() >= 32
 }
 
+// MaxPitch is the greatest distance between lanes, in elements, at which masked loads and stores
+// with a shuffle beat those of single lanes.
+const MaxPitch = 4
+
 // CanSlide reports whether shifting the lanes of one vector into another is cheaper than a load.
 func (t Target) CanSlide(element Type) bool {
 	return element.Bits() == 64 || element.Bits() == 32 && t.VectorBits > 128

@@ -35,6 +35,7 @@ func (pl *planner) findBand(n *nest) band {
 	if b.rows == nil {
 		b.rows = pl.plutoRows(n)
 	}
+	b.rows = pl.alongSubscripts(n, b)
 	if len(n.parts) == 1 {
 		for i, r := range b.rows {
 			b.rows[i] = pl.aligned(n, r)
@@ -53,11 +54,55 @@ func (pl *planner) iteratorRows(n *nest) []row {
 		if known, open = known.with(isl.Dim(i)); !open {
 			continue
 		}
-		r := row{u: isl.Dim(i)}
+		r := row{u: u.counter(i)}
 		if !pl.forward(n, r) {
+			if sum, _ := u.accumulator(); u.isProduct(n.fixed(u)) && len(rows) > 0 &&
+				!slices.ContainsFunc(sum.subscripts, func(s isl.Aff) bool { return mentionsFrom(s, i) }) {
+				return rows // the rest are further loops of the sum
+			}
 			return nil
 		}
 		rows = append(rows, r)
+	}
+	return rows
+}
+
+// alongSubscripts prefers the rows that walk a product's results as they lie in memory. A table that
+// is filled by the length of an interval is then filled by the interval's ends.
+func (pl *planner) alongSubscripts(n *nest, b band) []row {
+	u := b.lead.unit
+	fixed := n.fixed(u)
+	sum, _ := u.accumulator()
+	if !u.isProduct(fixed) || !slices.ContainsFunc(sum.subscripts, func(s isl.Aff) bool {
+		return !fixed.holds(s) && !slices.ContainsFunc(b.rows, func(r row) bool { return fixed.holds(r[u].Sub(s)) || fixed.holds(r[u].Add(s)) })
+	}) {
+		return b.rows
+	}
+	var rows []row
+	for d := range sum.subscripts {
+		r := row{}
+		for _, p := range n.parts {
+			at := slices.IndexFunc(p.refs, func(ref reference) bool { return ref.write && len(ref.subscripts) == len(sum.subscripts) })
+			if at < 0 {
+				return b.rows
+			}
+			r[p.unit] = p.refs[at].subscripts[d]
+		}
+		if !pl.forward(n, r) {
+			if r = r.each(isl.Aff.Neg); !pl.forward(n, r) {
+				return b.rows
+			}
+		}
+		rows = append(rows, r)
+	}
+	for _, r := range b.rows {
+		if axes, _ := n.axes(u, append(slices.Clip(rows), r)); len(axes) > len(sum.subscripts) &&
+			sum.stride(axes[len(axes)-1].step) == invariant {
+			rows = append(rows, r)
+		}
+	}
+	if axes, _ := n.axes(u, rows); len(axes) == 0 {
+		return b.rows
 	}
 	return rows
 }
@@ -139,8 +184,8 @@ func (n *nest) axes(u *unit, rows []row) (axes, rest []axis) {
 	}
 	inBand := len(axes)
 	for i := range u.depth {
-		if add(isl.Dim(i)) {
-			axes = append(axes, axis{row: row{u: isl.Dim(i)}})
+		if add(u.counter(i)) {
+			axes = append(axes, axis{row: row{u: u.counter(i)}})
 		}
 	}
 	steps, whole := directions(forms)

@@ -57,7 +57,16 @@ func (pl *planner) enterKernel(n *nest, loops ...loop) []leaf {
 // fillTiles plans a nest that is inside its loops over register tiles.
 // It returns nil if the dependences do not let the bulk run on its own.
 func (pl *planner) fillTiles(n *nest, t tiling) []leaf {
-	if n = pl.splitBulk(n, t); n == nil {
+	leaves := pl.fillBulk(pl.splitBulk(n, t), t)
+	if leaves == nil && n != nil && len(n.parts) == 1 && len(t.streams) > 1 {
+		// An inner stream meets the slant again and again. The tile then takes it under masks.
+		return t.kernel(n)
+	}
+	return leaves
+}
+
+func (pl *planner) fillBulk(n *nest, t tiling) []leaf {
+	if n == nil {
 		return nil
 	}
 	var leaves []leaf
@@ -134,6 +143,36 @@ func (pl *planner) splitBulk(n *nest, t tiling) *nest {
 			pieces = []*part{before, pieces[0], after}
 		}
 		divided = pl.divide(divided, p, pieces...)
+	}
+	return divided
+}
+
+// splitTrailing sets apart, in a block of the sum, what lies beyond the slants for the whole block.
+// That needs only finished operands, so it can pack them and use threads. It returns nil if nothing comes apart.
+func (pl *planner) splitTrailing(n *nest, b band, block side, sides []side) *nest {
+	across := tiling{sides: []side{block}}
+	for _, s := range sides {
+		across.streams = append(across.streams, s.axis)
+	}
+	divided := n
+	var trailing []*part
+	for _, p := range n.heaviest() {
+		frame, _ := n.axes(p.unit, b.rows)
+		rest := &part{unit: p.unit, domain: p.domain}
+		for _, s := range pl.slants(p, frame, across) {
+			rest.domain = rest.domain.Where(s.clear.GE(isl.Aff{}))
+		}
+		rest.domain, trailing = pl.sv.RemoveRedundancies(rest.domain), append(trailing, rest)
+		pieces := []*part{rest}
+		for _, panel := range pl.sv.MakeDisjoint(pl.sv.Coalesce(pl.sv.Subtract(p.domain, rest.domain))).Disjuncts() {
+			pieces = slices.Insert(pieces, len(pieces)-1, &part{unit: p.unit, domain: panel})
+		}
+		divided = pl.divide(divided, p, pieces...)
+	}
+	for _, c := range divided.components() {
+		if len(c.parts) > 1 && slices.ContainsFunc(c.parts, func(p *part) bool { return slices.Contains(trailing, p) }) {
+			return nil
+		}
 	}
 	return divided
 }

@@ -55,7 +55,7 @@ func (n *nest) inStrip(u *unit) bool {
 func (n *nest) leadingSubscript(p *part, ref reference) (isl.Aff, bool) {
 	fixed := n.fixed(p.unit)
 	at := slices.IndexFunc(ref.subscripts, func(s isl.Aff) bool { return !fixed.holds(s) })
-	if at < 0 || ref.irregular || ref.reuse(fixed) > 0 || ref.subscripts[at].Mentions(func(v isl.Var) bool { return v.Kind == isl.KindFloor }) {
+	if at < 0 || ref.irregular || ref.reuse(fixed) > 0 || ref.subscripts[at].Mentions(isFloor) {
 		return isl.Aff{}, false
 	}
 	return ref.subscripts[at], true

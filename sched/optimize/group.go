@@ -1,6 +1,7 @@
 package optimize
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/jscop/jscop/isl"
@@ -40,7 +41,7 @@ func outermostNest(sv *isl.Solver, scop *jscop.Scop, dependences []sched.Depende
 		hindrance := g.hindrance(body, recurrent)
 		for _, run := range g.cut(body, recurrent) {
 			u := newUnit(sv, run)
-			u.hindrance = hindrance
+			u.hindrance = cmp.Or(u.hindrance, hindrance)
 			p := &part{unit: u, domain: u.domain}
 			n.parts = append(n.parts, p)
 			for _, m := range run {

@@ -1,6 +1,7 @@
 package optimize
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/jscop/jscop/isl"
@@ -24,7 +25,17 @@ type part struct {
 	*unit
 	domain isl.Set
 	bulk   bool // it fills its register tiles, but for edges that the streaming loop does not move
+	zone   zone
 }
+
+// A zone says where a part lies with regard to its unit's border.
+type zone int
+
+const (
+	wholeDomain zone = iota
+	interiorZone
+	borderZone
+)
 
 // An edge is a dependence between parts.
 type edge struct {
@@ -169,12 +180,20 @@ func (pl *planner) enter(n *nest, l loop) *nest {
 
 // enterTiles enters a loop over the row's tiles, unless an outer loop has cut the row in the same places.
 func (pl *planner) enterTiles(n *nest, a axis, size int64, suffix string) *nest {
-	if n == nil || slices.ContainsFunc(n.path, func(l *loop) bool {
-		return l.tile == size && !slices.ContainsFunc(n.parts, func(p *part) bool { return !l.row[p.unit].Equal(a.row[p.unit]) })
-	}) {
+	if n == nil || n.tileOf(a.row) == size {
 		return n
 	}
 	return pl.enter(n, loop{row: a.row, name: a.name + suffix, tile: size})
+}
+
+// tileOf returns the size of the innermost tiles that the nest's loops have cut a row into, or 0.
+func (n *nest) tileOf(r row) int64 {
+	for _, l := range slices.Backward(n.path) {
+		if l.tile != 0 && !slices.ContainsFunc(n.parts, func(p *part) bool { return !l.row[p.unit].Equal(r[p.unit]) }) {
+			return l.tile
+		}
+	}
+	return 0
 }
 
 // subset returns the nest with only some of its parts.
@@ -233,6 +252,9 @@ func (n *nest) components() []*nest {
 // divide replaces a part by others that share out its domain. Empty ones are left out.
 func (pl *planner) divide(n *nest, whole *part, pieces ...*part) *nest {
 	pieces = slices.DeleteFunc(pieces, func(p *part) bool { return pl.sv.IsEmpty(p.domain) })
+	for _, p := range pieces {
+		p.zone = cmp.Or(p.zone, whole.zone)
+	}
 	at := slices.Index(n.parts, whole)
 	divided := &nest{path: n.path, parts: slices.Concat(n.parts[:at], pieces, n.parts[at+1:]), plain: n.plain}
 	ends := func(p *part) []*part {

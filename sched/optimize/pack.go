@@ -148,14 +148,14 @@ func (pk packer) loadsOf(op *jscop.Op, packable map[*jscop.Op][]reference, n *ne
 
 // writtenInside reports whether a value that the part reads through a reference is written inside the nest.
 func (pk packer) writtenInside(n *nest, read reference) bool {
-	return read.irregular || slices.ContainsFunc(n.edges, func(e edge) bool {
+	return read.irregular || !read.within.IsZero() || slices.ContainsFunc(n.edges, func(e edge) bool {
 		if e.to.unit != pk.part.unit || e.dependence.Kind != sched.Flow || e.dependence.Array != read.array.Name {
 			return false
 		}
 		e.relation = pk.pl.sv.IntersectRange(e.relation, pk.part.domain)
 		return slices.ContainsFunc(e.from.refs, func(write reference) bool {
 			var sameCell []isl.Constraint
-			if !write.irregular && e.from.single() && write.array == read.array {
+			if !write.irregular && write.within.IsZero() && e.from.single() && write.array == read.array {
 				for i, subscript := range write.subscripts {
 					sameCell = append(sameCell, atSource(subscript).EQ(read.subscripts[i]))
 				}

@@ -72,6 +72,9 @@ func (pl *planner) shape(n *nest) []leaf {
 		}
 		return []leaf{{part: n.parts[0], path: n.path}}
 	}
+	if leaves := pl.splitBorder(n); leaves != nil {
+		return leaves
+	}
 	b := pl.findBand(n)
 	if len(b.axes) > 0 {
 		for _, shape := range []func(*nest, band) []leaf{pl.product, pl.timeTiles, pl.stream} {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+
+	"github.com/jscop/jscop/sched"
 )
 
 // A product accumulates into many cells and reuses all its operands. It is given these loops:
@@ -51,7 +53,12 @@ func (pl *planner) product(n *nest, b band) []leaf {
 	}
 	blocks := pl.cacheBlocks(n, b, roles, rows, columns)
 	if blocks.sum > 0 {
-		n = pl.enterTiles(n, roles.sums[0], blocks.sum, "_block")
+		outside := n
+		if n = pl.enterTiles(n, roles.sums[0], blocks.sum, "_block"); n != outside && n != nil && blocks.feeds {
+			if divided := pl.splitTrailing(n, b, side{axis: roles.sums[0], size: blocks.sum}, sides); divided != nil {
+				return pl.sequence(divided)
+			}
+		}
 	}
 	var rowBlock *nest
 	if blocks.rows > 0 {
@@ -191,7 +198,10 @@ func (pl *planner) registerTile(u *unit, roles productLoops) (rows, columns side
 }
 
 // cacheBlocks has the length of a block of each loop, or 0 for none.
-type cacheBlocks struct{ sum, rows int64 }
+type cacheBlocks struct {
+	sum, rows int64
+	feeds     bool // some results are operands of others, as in a factorization
+}
 
 func (pl *planner) cacheBlocks(n *nest, b band, roles productLoops, rows, columns side) cacheBlocks {
 	if n == nil || len(roles.sums) != 1 || len(b.rest) > 0 || roles.rows == nil {
@@ -210,13 +220,14 @@ func (pl *planner) cacheBlocks(n *nest, b band, roles productLoops, rows, column
 			vectorBytes += bytes
 		}
 	}
-	const minSum, maxSum = 32, 256
+	// The slow panel of a factorization is as wide as a block.
+	const minSum, maxFeeding, maxSum = 32, 64, 256
 	blocks := cacheBlocks{sum: min(max(floorPowerOfTwo(int64(pl.target.L1)*3/4/max(vectorBytes*columns.size, 1)), minSum), maxSum)}
-	if len(n.parts) > 1 {
-		// In a cycle the operands are results too, and mostly cannot be packed: far fewer of their pages fit the TLB.
-		blocks.sum /= 2
+	flows := slices.DeleteFunc(slices.Clone(n.edges), func(e edge) bool { return e.dependence.Kind != sched.Flow })
+	if blocks.feeds = pl.carries(flows, rows.row) || pl.carries(flows, columns.row); blocks.feeds {
+		blocks.sum = min(blocks.sum, maxFeeding)
 	}
-	blocks.sum = cmp.Or(pl.options.Tuning.SumBlock, blocks.sum)
+	blocks.sum = cmp.Or(n.tileOf(roles.sums[0].row), pl.options.Tuning.SumBlock, blocks.sum)
 	if len(roles.likeRows) == 0 {
 		unit := rows.size * columns.size / gcd(rows.size, columns.size)
 		wanted := cmp.Or(pl.options.Tuning.RowBlock, int64(pl.target.L2)/2/(max(scalarBytes, 1)*blocks.sum))

@@ -13,7 +13,10 @@ type reference struct {
 	access     int
 	write      bool
 	subscripts []isl.Aff
-	irregular  bool // no one list of subscripts describes it
+	irregular  bool    // no one list of subscripts describes it
+	within     isl.Set // if it has a value, the subscripts hold only there, and not at the border
+	// plane stands for the subscripts that choose among a few buffers, as t mod 2 does. They count as 0.
+	plane string
 }
 
 func newReference(sv *isl.Solver, scop *jscop.Scop, statement *jscop.Statement, index int) reference {
@@ -23,9 +26,32 @@ func newReference(sv *isl.Solver, scop *jscop.Scop, statement *jscop.Statement, 
 		ref.array = &jscop.Array{Name: access.Array(), Type: "double"}
 	}
 	if pieces, ok := jscop.Functions(sv, access.Relation, statement.Domain); ok && len(pieces) > 0 {
-		ref.subscripts, ref.irregular = pieces[0].Outputs, len(pieces) > 1
+		main := mainPiece(sv, pieces)
+		ref.subscripts, ref.irregular = slices.Clone(main.Outputs), false
+		if len(pieces) > 1 {
+			ref.within = main.Domain
+		}
+	}
+	const maxPlanes = 4
+	for i, subscript := range ref.subscripts {
+		if i == len(ref.subscripts)-1 || !subscript.Mentions(isFloor) {
+			continue
+		}
+		if planes, bounded := extent(sv, statement.Domain, subscript); bounded && planes <= maxPlanes {
+			ref.subscripts[i], ref.plane = isl.Aff{}, ref.plane+subscript.String()
+		}
 	}
 	return ref
+}
+
+func isFloor(v isl.Var) bool { return v.Kind == isl.KindFloor }
+
+func (r reference) each(f func(isl.Aff) isl.Aff) reference {
+	r.subscripts = slices.Clone(r.subscripts)
+	for i, subscript := range r.subscripts {
+		r.subscripts[i] = f(subscript)
+	}
+	return r
 }
 
 // A stride says how far a reference moves through memory in one step.
@@ -34,6 +60,7 @@ type stride int
 const (
 	invariant stride = iota
 	contiguous
+	spaced  // by a few elements, so that a vector is some loads and a shuffle
 	strided // and each further value is one more dimension outward
 )
 
@@ -46,33 +73,50 @@ func (r reference) stride(d direction) stride {
 	switch {
 	case outermost < 0:
 		return invariant
-	case outermost < last:
-		return strided + stride(last-outermost)
 	}
-	if change, regular := d.along(r.subscripts[last]); regular && (change == 1 || change == -1) {
+	switch pitch, constant := r.pitch(d, outermost); {
+	case constant && outermost == last && (pitch == 1 || pitch == -1):
 		return contiguous
+	case constant && 0 < pitch && pitch <= jscop.MaxPitch:
+		return spaced
 	}
-	return strided
+	return strided + stride(last-outermost)
+}
+
+// pitch is the number of elements that one step moves by, given the outermost subscript that it changes.
+func (r reference) pitch(d direction, outermost int) (elements int64, constant bool) {
+	for i := outermost; i < len(r.subscripts); i++ {
+		if i > outermost {
+			if i >= len(r.array.Sizes) || r.array.Sizes[i].Opaque != "" || !r.array.Sizes[i].Extent.IsConstant() {
+				return 0, false
+			}
+			size, _ := r.array.Sizes[i].Extent.Constant().Int64()
+			elements *= size
+		}
+		change, regular := d.along(r.subscripts[i])
+		if elements += change; !regular || max(elements, -elements) > jscop.MaxPitch {
+			return 0, false
+		}
+	}
+	return elements, true
 }
 
 func (r reference) sameCell(other reference) bool {
-	return r.array.Name == other.array.Name && !r.irregular && !other.irregular &&
+	return r.array.Name == other.array.Name && r.plane == other.plane && !r.irregular && !other.irregular &&
 		slices.EqualFunc(r.subscripts, other.subscripts, isl.Aff.Equal)
 }
 
 // moved is the reference as it is one step later.
 func (r reference) moved(d direction) reference {
-	r.subscripts = slices.Clone(r.subscripts)
-	for i, subscript := range r.subscripts {
+	return r.each(func(subscript isl.Aff) isl.Aff {
 		change, _ := d.along(subscript)
-		r.subscripts[i] = subscript.Plus(change)
-	}
-	return r
+		return subscript.Plus(change)
+	})
 }
 
 // neighbours reports whether two references stay a constant distance apart.
 func (r reference) neighbours(other reference) bool {
-	return r.array.Name == other.array.Name && !r.irregular && !other.irregular &&
+	return r.array.Name == other.array.Name && r.plane == other.plane && !r.irregular && !other.irregular &&
 		slices.EqualFunc(r.subscripts, other.subscripts, func(a, b isl.Aff) bool { return a.Sub(b).IsConstant() })
 }
 
@@ -108,6 +152,8 @@ func traffic(refs []reference, d direction) int {
 		case invariant:
 		case contiguous:
 			total += 2
+		case spaced:
+			total += 5
 		default:
 			total += 16 + int(s)
 			if ref.write {

@@ -48,9 +48,11 @@ func (pl *planner) stream(n *nest, b band) []leaf {
 	return leaves
 }
 
-// inOrder reports whether vectors along the direction need only plain loads and stores.
-func inOrder(u *unit, d direction) bool {
-	return !slices.ContainsFunc(u.refs, func(r reference) bool { return r.stride(d) > contiguous })
+// inOrder reports whether vectors along the direction need no loads and stores of single lanes.
+func (pl *planner) inOrder(u *unit, d direction) bool {
+	return !slices.ContainsFunc(u.refs, func(r reference) bool {
+		return r.stride(d) > spaced || r.stride(d) == spaced && !pl.target.CanMask(r.array.Type)
+	})
 }
 
 // innermost plans the last loop of a nest.
@@ -59,7 +61,7 @@ func (pl *planner) innermost(n *nest, a axis) []leaf {
 		return pl.sequence(pl.enter(n, a.loop()))
 	}
 	p := n.parts[0]
-	if p.vectorizable(pl.target) && (inOrder(p.unit, a.step) || p.divides() && !n.plain) {
+	if p.vectorizable(pl.target) && (pl.inOrder(p.unit, a.step) || p.divides() && !n.plain) {
 		if leaves := pl.enterKernel(n, pl.vectorLoop(p.unit, a)); leaves != nil {
 			return pl.noteVector(leaves, a)
 		}
@@ -85,11 +87,11 @@ func (pl *planner) noteVector(leaves []leaf, a axis) []leaf {
 	return leaves
 }
 
-// slides reports whether the unit reads three neighbours in a row with vectors as wide as a cache line.
+// slides reports whether the unit reads a row on both sides of a point, with vectors as wide as a cache line.
 func (pl *planner) slides(u *unit, d direction) bool {
 	const cacheLineBits = 512
 	return pl.target.VectorBits >= cacheLineBits && slices.ContainsFunc(u.refs, func(r reference) bool {
-		return r.stride(d) == contiguous && pl.target.CanSlide(r.array.Type) && u.reads(r.moved(d)) && u.reads(r.moved(d).moved(d))
+		return r.stride(d) == contiguous && pl.target.CanSlide(r.array.Type) && u.reads(r.moved(d).moved(d))
 	})
 }
 
@@ -149,8 +151,11 @@ func (pl *planner) jam(n *nest, b band, outer, inner axis) []leaf {
 	}
 	// LLVM turns a reduction that may be reordered into vectors by itself.
 	ordered := slices.DeleteFunc(slices.Clone(own), func(e edge) bool { return !e.binds() })
-	if _, splits := pivot(u, inner.step); !pl.carries(ordered, inner.row, outer.row) && inOrder(u, inner.step) ||
+	if _, splits := pivot(u, inner.step); !pl.carries(ordered, inner.row, outer.row) && pl.inOrder(u, inner.step) ||
 		splits && pl.splitAtPivot(pl.enter(n.subset([]*part{b.lead}), outer.loop()), inner) != nil {
+		return nil
+	}
+	if u.isCheapScan(inner.step) {
 		return nil
 	}
 	for range maxWavefrontBy + 1 {
@@ -203,7 +208,7 @@ func (pl *planner) jamVectors(n *nest, b band, outer, inner axis) []leaf {
 	rows := side{axis: outer}
 	var kind, reason string
 	switch lanes := int64(u.lanes(pl.target)); {
-	case !inOrder(u, inner.step):
+	case !pl.inOrder(u, inner.step):
 		if !transposable(u, outer.step, inner.step) || pl.jamRows(u, lanes) < lanes {
 			return nil
 		}
@@ -230,7 +235,8 @@ func (pl *planner) jamVectors(n *nest, b band, outer, inner axis) []leaf {
 // sharesAcross reports whether neighbouring rows load the same vectors.
 func sharesAcross(u *unit, outer, inner direction) bool {
 	return slices.ContainsFunc(u.refs, func(r reference) bool {
-		return (r.stride(outer) != invariant || r.stride(inner) != invariant) && u.reads(r.moved(outer))
+		return (r.stride(outer) != invariant || r.stride(inner) != invariant) &&
+			(u.reads(r.moved(outer)) || u.reads(r.moved(outer).moved(outer)))
 	})
 }
 

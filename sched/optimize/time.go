@@ -91,8 +91,8 @@ func (pl *planner) spaceTile(n *nest, dimensions int) (sizes []int64, sweeps int
 	seen := map[string]bool{}
 	for _, p := range n.heaviest() {
 		for _, ref := range p.refs {
-			if !seen[ref.array.Name] && ref.reuse(n.fixed(p.unit)) <= 1 {
-				seen[ref.array.Name] = true
+			if !seen[ref.array.Name+ref.plane] && ref.reuse(n.fixed(p.unit)) <= 1 {
+				seen[ref.array.Name+ref.plane] = true
 				pointBytes += int64(ref.array.Type.Bytes())
 				widest = max(widest, int64(ref.array.Type.Bytes()))
 			}

@@ -13,7 +13,7 @@ import (
 // Loops that are this short, and no longer for any parameters, count as part of the body around them.
 const (
 	maxShortTrips = 7
-	maxShortOps   = 400 // in a statement, with its short loops written out
+	maxShortOps   = 500 // in a statement, with its short loops written out
 )
 
 // A member is a statement as it stood in the source.
@@ -26,6 +26,9 @@ type member struct {
 	body      int       // where in time those iterators end
 	copies    int       // the iterations of the short loops
 	refs      []reference
+	bounds    []isl.Constraint // of the domain, if that is convex
+	// counters has for each iterator the iterator itself, less the offset of its window if it slides.
+	counters []isl.Aff
 }
 
 func newMember(sv *isl.Solver, scop *jscop.Scop, index int) *member {
@@ -36,22 +39,38 @@ func newMember(sv *isl.Solver, scop *jscop.Scop, index int) *member {
 			m.refs = append(m.refs, ref)
 		}
 	}
+	if conjunctions := sv.Conjunctions(m.domain); len(conjunctions) == 1 {
+		m.bounds = conjunctions[0]
+	}
+	for d := range m.depth {
+		m.counters = append(m.counters, isl.Dim(d).Sub(windowOffset(m.bounds, d)))
+	}
 	pieces, ok := jscop.Functions(sv, statement.OriginalSchedule, statement.Domain)
 	if !ok || len(pieces) != 1 || !nestsIterators(pieces[0].Outputs, m.depth) {
 		return m
 	}
 	m.time = pieces[0].Outputs
-	for m.depth > 1 {
-		trips, bounded := extent(sv, m.domain, isl.Dim(m.depth-1))
-		if !bounded || trips > maxShortTrips || m.copies*int(trips)*m.ops() > maxShortOps {
-			break
-		}
-		m.depth, m.copies = m.depth-1, m.copies*int(trips)
-	}
+	m.foldShortLoops(sv)
 	if m.depth > 0 {
 		m.body = 1 + slices.IndexFunc(m.time, isl.Dim(m.depth-1).Equal)
 	}
 	return m
+}
+
+func (m *member) foldShortLoops(sv *isl.Solver) {
+	folded := *m
+	for folded.depth > 1 {
+		trips, bounded := extent(sv, m.domain, m.counters[folded.depth-1])
+		if !bounded || trips > maxShortTrips || folded.copies*int(trips)*m.ops() > maxShortOps {
+			break
+		}
+		folded.depth, folded.copies = folded.depth-1, folded.copies*int(trips)
+	}
+	folded.refs = folded.unrolledRefs(sv)
+	// A product's border is better done under masks, which need loops.
+	if !(&unit{refs: folded.refs}).isProduct(spanOf(folded.depth)) || len(folded.wholeWindow(sv)) == 0 {
+		*m = folded
+	}
 }
 
 // nestsIterators reports whether a time is the iterators in order, with only constants between them.
@@ -107,6 +126,7 @@ type unit struct {
 	refs    []reference
 	// hindrance says what about the source's loop is hard for LLVM's own vectorizer, if anything.
 	hindrance string
+	interior  isl.Set // no value unless the unit has a border
 }
 
 func newUnit(sv *isl.Solver, members []*member) *unit {
@@ -126,8 +146,14 @@ func newUnit(sv *isl.Solver, members []*member) *unit {
 			u.domain = sv.Coalesce(sv.Union(u.domain, domain))
 		}
 	}
+	if interior, ok := u.findInterior(sv); ok {
+		u.interior, u.hindrance = interior, "it also handles the border"
+	}
 	return u
 }
+
+// counter is the form that a loop over an iterator should follow.
+func (u *unit) counter(d int) isl.Aff { return u.members[0].counters[d] }
 
 func iteratorName(statement *jscop.Statement, i int) string {
 	if names := statement.Domain.Space().Out().DimNames(); i < len(names) && names[i] != "" {
@@ -166,7 +192,7 @@ func (u *unit) hasOp(match func(*jscop.Op) bool) bool {
 
 // vectorizable reports whether the target has vector forms of all the unit's operations.
 func (u *unit) vectorizable(target jscop.Target) bool {
-	return !slices.ContainsFunc(u.refs, func(r reference) bool { return r.irregular }) &&
+	return !slices.ContainsFunc(u.refs, func(r reference) bool { return r.irregular || !r.within.IsZero() && u.interior.IsZero() }) &&
 		!u.hasOp(func(op *jscop.Op) bool {
 			masked := op.TouchesMemory() && op.When != nil
 			return !op.HasVectorForm() || op.Offset != nil || masked && !target.CanMask(op.Type)
@@ -176,6 +202,21 @@ func (u *unit) vectorizable(target jscop.Target) bool {
 // divides reports whether the unit has an operation that is slow unless many lanes share it.
 func (u *unit) divides() bool {
 	return u.hasOp(func(op *jscop.Op) bool { return op.Opcode == "fdiv" || strings.HasPrefix(op.Text, "llvm.sqrt") })
+}
+
+// isCheapScan reports whether the unit stores a running value that takes only an integer operation or
+// two. Its loads and stores then take longer than the recurrence does.
+func (u *unit) isCheapScan(d direction) bool {
+	arithmetic := 0
+	for _, m := range u.members {
+		for _, op := range m.statement.Body {
+			if len(op.Args) > 1 {
+				arithmetic += m.copies
+			}
+		}
+	}
+	return arithmetic <= 2 && !u.hasOp(func(op *jscop.Op) bool { return op.Type.IsFloat() || op.CanTrap() && !op.TouchesMemory() }) &&
+		slices.ContainsFunc(u.refs, func(r reference) bool { return r.write && r.stride(d) != invariant })
 }
 
 // lanes is the number of the unit's results that fill a vector register.

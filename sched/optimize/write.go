@@ -58,7 +58,7 @@ func (pl *planner) pieces(leaves []leaf) []piece {
 		for _, m := range l.part.members {
 			p := piece{m, pl.instances(l.part, m), slices.Clip(time), slices.Clip(loops), l.packs}
 			if !l.part.single() {
-				p.appendBody(shortLoops)
+				p.appendBody(shortLoops, l.part)
 			}
 			pieces = append(pieces, p)
 		}
@@ -76,16 +76,19 @@ func (pl *planner) instances(p *part, m *member) isl.Set {
 }
 
 // appendBody continues a time with the member's place within an iteration of its unit.
-func (p *piece) appendBody(shortLoops map[string]*loop) {
+func (p *piece) appendBody(shortLoops map[string]*loop, in *part) {
 	m := p.member
 	for i, t := range m.time[m.body:] {
 		var l *loop
 		if v, ok := t.AsVar(); ok {
 			key := fmt.Sprint(m.time[m.body : m.body+i])
 			if l = shortLoops[key]; l == nil {
-				l = &loop{name: iteratorName(m.statement, v.Index), mark: jscop.Unroll}
-				shortLoops[key] = l
+				l = &loop{row: row{in.unit: m.counters[v.Index]}, name: iteratorName(m.statement, v.Index)}
+				if shortLoops[key] = l; in.zone != borderZone {
+					l.mark = jscop.Unroll
+				}
 			}
+			t = l.form(in.unit)
 		}
 		p.time, p.loops = append(p.time, t), append(p.loops, l)
 	}
