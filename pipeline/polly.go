@@ -27,7 +27,8 @@ func pollyBounds(path, postfix string) (function string, bounds extract.Bounds, 
 	if match == nil {
 		return "", bounds, false
 	}
-	return match[1], extract.Bounds{Entry: match[2], Exit: match[3]}, true
+	// Polly puts such a block in front of a region as it generates its code, which is before it exports the one above.
+	return match[1], extract.Bounds{Entry: match[2], Exit: strings.TrimSuffix(match[3], ".region_entering")}, true
 }
 
 // pollyFiles returns the imports that Polly wrote about the job's function.

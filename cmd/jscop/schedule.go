@@ -56,6 +56,8 @@ func runSchedule(c *cli.Context) error {
 		return err
 	}
 	file.Scop.Target, options.Portable = cmp.Or(target, file.Scop.Target), c.Bool("portable")
+	// Polly cannot be told to keep the original code.
+	options.ProcessUnprofitable = options.ProcessUnprofitable || options.Portable
 	scheduled, report, err := pipeline.Schedule(file.Scop, options)
 	if err != nil {
 		return inFile(file.Name, err)
