@@ -1,6 +1,7 @@
 package jscop
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -41,28 +42,40 @@ func ReadFile(path string) (*File, error) {
 // Parse reads a JSCoP file, ours or Polly's; name is what messages call it. The error joins a
 // [*Diagnostic] for each fault. Parse checks the form of the file, not whether it is legal.
 func Parse(name string, data []byte) (*File, error) {
-	r := reader{File: &File{Name: name, Scop: &Scop{}, source: plaintext.Decode(data), lines: []int{0}, offsets: map[Part]int{}}}
+	r, err := read(name, data, (*reader).scop)
+	if err != nil {
+		return nil, err
+	}
+	r.Scop.alignParams(slices.Concat(r.params, r.lateParams))
+	return r.File, nil
+}
+
+// ParseTarget reads a file that holds only what a JSCoP file has under "target".
+func ParseTarget(name string, data []byte) (Target, error) {
+	r, err := read(name, data, (*reader).target)
+	return r.Scop.Target, err
+}
+
+// read hands the JSON value in a file to a method, and joins the faults that it finds.
+func read(name string, data []byte, method func(*reader, node)) (*reader, error) {
+	r := &reader{File: &File{Name: name, Scop: &Scop{}, source: plaintext.Decode(data), lines: []int{0}, offsets: map[Part]int{}}}
 	for i, c := range r.source {
-		if c == '\n' {
+		if c == '\n' || c == '\r' && !bytes.HasPrefix(r.source[i:], []byte("\r\n")) {
 			r.lines = append(r.lines, i+1)
 		}
 	}
 	root, fault := parseDocument(r.source)
 	if fault != nil {
-		return nil, r.atOffset(fault.offset, Part{}, fault)
+		return r, r.atOffset(fault.offset, Part{}, fault)
 	}
-	r.scop(root)
+	method(r, root)
 	sortDiagnostics(r.faults)
 	sortDiagnostics(r.Warnings)
-	if len(r.faults) > 0 {
-		faults := make([]error, len(r.faults))
-		for i, d := range r.faults {
-			faults[i] = d
-		}
-		return nil, errors.Join(faults...)
+	faults := make([]error, len(r.faults))
+	for i, d := range r.faults {
+		faults[i] = d
 	}
-	r.Scop.alignParams(slices.Concat(r.params, r.lateParams))
-	return r.File, nil
+	return r, errors.Join(faults...)
 }
 
 func (r *reader) scop(root node) {

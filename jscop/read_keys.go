@@ -248,12 +248,27 @@ func choice[T ~string](r *reader, n node, part Part, choices ...T) T {
 	return ""
 }
 
+// listsTooFew reports whether a string starts with a list of parameters that is shorter than the context's.
+func (r *reader) listsTooFew(text string) bool {
+	list, _, _ := strings.Cut(text, "{")
+	names := strings.FieldsFunc(list, func(c rune) bool { return strings.ContainsRune("[], \t->", c) })
+	return strings.Contains(list, "->") && len(names) < len(r.params)
+}
+
 // notation reads a string in isl's notation, and notes the parameters that it declares.
 func notation[T any](r *reader, n node, part Part, parse func(isl.Notation, string) (T, error)) (result T, ok bool) {
 	if !r.is(n, part, '"') {
 		return result, false
 	}
-	result, err := parse(isl.Notation{Params: r.params}, n.text())
+	text := n.text()
+	result, err := parse(isl.Notation{Params: r.params}, text)
+	if err == nil && r.listsTooFew(text) {
+		// A list of parameters may be left out, but one that is there must have those that the string uses.
+		_, unlisted := parse(isl.Notation{}, text)
+		if fault, failed := errors.AsType[*isl.SyntaxError](unlisted); failed {
+			err = isl.NewSyntaxError(text, fault.Offset, "this parameter is not in the list at the start of the string; add it, or leave the list out")
+		}
+	}
 	if fault, failed := errors.AsType[*isl.SyntaxError](err); failed {
 		r.failAt(n.offsetWithin(fault.Offset), part.at(n), "%s", fault.Message)
 		return result, false

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/jscop/jscop/internal/suggest"
 	"github.com/jscop/jscop/isl"
@@ -129,8 +130,9 @@ func (r *reader) schedule(n node, part Part, t *Statement) (isl.Map, []string) {
 // loopNames returns the names that the text of a schedule gives its dimensions, each only once.
 func loopNames(schedule isl.Map) []string {
 	names := schedule.Space().Out().DimNames()
-	for i, name := range names {
-		if slices.Contains(names[:i], name) {
+	for i := range names {
+		// A prime only tells a loop from the iterator of the same name, as in "i' = i mod 32".
+		if names[i] = strings.TrimRight(names[i], "'"); slices.Contains(names[:i], names[i]) {
 			names[i] = ""
 		}
 	}

@@ -44,21 +44,28 @@ const mostViolations = 50
 
 func (j *judge) hasEnough() bool { return len(j.violations) >= mostViolations }
 
-// report keeps the smallest violation for each pair of statements, array and kind.
+// report keeps the smallest violation for each pair of statements and array. Of equally small
+// ones, a flow dependence is the easiest to understand.
 func (j *judge) report(e example, v *Violation) {
+	size := append(e.size(), isl.NewInt(int64(slices.Index([]Kind{Flow, Anti, Output}, v.Kind))))
 	i := slices.IndexFunc(j.violations, func(w sizedViolation) bool {
-		return w.Kind == v.Kind && w.Array == v.Array && w.Place == v.Place &&
-			w.Source.Statement == v.Source.Statement && w.Sink.Statement == v.Sink.Statement
+		return w.Array == v.Array && w.Place == v.Place && w.Source.Statement == v.Source.Statement && w.Sink.Statement == v.Sink.Statement
 	})
 	if i < 0 {
-		j.violations = append(j.violations, sizedViolation{v, e.size()})
-	} else if slices.CompareFunc(e.size(), j.violations[i].size, isl.Int.Cmp) < 0 {
-		j.violations[i] = sizedViolation{v, e.size()}
+		j.violations = append(j.violations, sizedViolation{v, size})
+	} else if slices.CompareFunc(size, j.violations[i].size, isl.Int.Cmp) < 0 {
+		j.violations[i] = sizedViolation{v, size}
 	}
 }
 
 // violation describes two instances at a point of their system.
 func (j *judge) violation(e example, kind Kind, source, sink instance) *Violation {
+	// The search leaves out a read whose instance writes the same cell.
+	if accesses := j.scop.Statements[sink.statement].Accesses; kind == Output && slices.ContainsFunc(accesses, func(a jscop.Access) bool {
+		return !a.IsWrite() && a.Relation.PlainEqual(accesses[sink.access].Relation)
+	}) {
+		kind = Flow
+	}
 	v := &Violation{Kind: kind, Array: source.array, Cell: source.cell.eval(source.offset, e.Point), Parameters: e.parameters}
 	describe := func(i instance) Instance {
 		s := j.scop.Statements[i.statement]

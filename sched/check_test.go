@@ -212,7 +212,7 @@ func TestCheck(t *testing.T) {
 		{"large context", stencil, func(e editor) { e.schedule("[j, i]"); e.Context = isl.MustParseSet("[n] -> { : n >= 4000000000 }") }, "when n = 4000000000"},
 		{"partial schedule", stencil, func(e editor) { e.schedule("[i, j] : j < 3") }, `"schedule": the schedule gives S[0, 3] no time, when n = 4`},
 		{"two times", stencil, func(e editor) { e.schedule("[i, j] : j <= 1; [i, j + 1] : j >= 1") }, "gives S[0, 1] more than one time, when n = 2"},
-		{"parallel outer loop", stencil, func(e editor) { e.mark(jscop.Parallel, "c0") }, "dimension 0 (loop c0) carries the dependence, so it cannot be parallel"},
+		{"parallel outer loop", stencil, func(e editor) { e.mark(jscop.Parallel, "c0") }, "dimension 0 (loop c0) carries the dependence, so it cannot be a parallel loop"},
 		{"vector inner loop", stencil, func(e editor) { e.mark(jscop.Vector, "c1") }, ""},
 		{"unknown loop", stencil, func(e editor) { e.mark(jscop.Vector, "c1"); e.Marks[0].Loop = "x" }, `mark 0: S is in no loop named "x"`},
 
@@ -239,7 +239,7 @@ func TestCheck(t *testing.T) {
 		{"added computation", transposed, transpose("K[a, b] : 0 <= a, b < n | [0, a, b] | T[a, b] = A[b, a] A[a, b]"), "it must be a copy"},
 
 		{"reversed sum", `S[i] : 0 <= i < n | [i] | A[0] += B[i]`, func(e editor) { e.schedule("[-i]") }, ""},
-		{"threaded sum", `S[i] : 0 <= i < n | [i] | A[0] += B[i]`, func(e editor) { e.mark(jscop.Parallel, "c0") }, "cannot be parallel"},
+		{"threaded sum", `S[i] : 0 <= i < n | [i] | A[0] += B[i]`, func(e editor) { e.mark(jscop.Parallel, "c0") }, "cannot be a parallel loop"},
 		{"observed sum", "S[i] : 0 <= i < n | [i, 0] | A[0] += B[i]\nR[i] : 0 <= i < n | [i, 1] | C[i] = A[0]",
 			func(e editor) { e.schedule("[-i, 0]", "[-i, 1]") }, "dependence on A[0], when n = 2"},
 		{"unknown cell", `S[i] : 0 <= i < n | [i] | A[x] ?= B[i]`, func(e editor) { e.schedule("[-i]") }, "S[0] must run before S[1]"},

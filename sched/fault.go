@@ -96,7 +96,7 @@ type Parameter struct {
 }
 
 // A Violation is a pair of instances that must run in order, and that a schedule reverses or a
-// mark lets run at once. It is the smallest such pair for its statements, array and kind.
+// mark lets run at once. It is the smallest such pair for its statements and array.
 type Violation struct {
 	Place
 	Kind         Kind
@@ -125,10 +125,11 @@ func (v *Violation) Error() string {
 		if i.Statement.Location != "" {
 			fmt.Fprintf(&b, " (%s)", i.Statement.Location)
 		}
-		if i.OldTime != nil {
-			fmt.Fprintf(&b, " ran at time %s, and now", element("", i.OldTime))
+		if i.OldTime == nil || slices.EqualFunc(i.OldTime, i.NewTime, isl.Int.Equal) {
+			fmt.Fprintf(&b, " runs at time %s", element("", i.NewTime))
+		} else {
+			fmt.Fprintf(&b, " ran at time %s, and now runs at %s", element("", i.OldTime), element("", i.NewTime))
 		}
-		fmt.Fprintf(&b, " runs at %s", element("", i.NewTime))
 	}
 	dimension := fmt.Sprintf("dimension %d", v.Dimension)
 	if v.Loop != "" {
@@ -136,7 +137,7 @@ func (v *Violation) Error() string {
 	}
 	switch {
 	case v.Mark != "":
-		fmt.Fprintf(&b, "\n  %s carries the dependence, so it cannot be %s", dimension, v.Mark)
+		fmt.Fprintf(&b, "\n  %s carries the dependence, so it cannot be a %s loop", dimension, v.Mark)
 	case v.Dimension < 0:
 		b.WriteString("\n  equal times run in statement order and then in iteration order, which reverses them")
 	default:

@@ -181,7 +181,7 @@ func (j *judge) reportShared(l *concurrentLoop, s system, write, read, marked in
 	if ok {
 		v, statement := j.violation(e, Flow, write, read), j.scop.Statements[marked.statement]
 		j.faults = append(j.faults, faultf(l.place(marked.statement),
-			"loop %s cannot be %s: each iteration would get its own %s, but %v passes it to %v across the loop's boundary%s",
+			"loop %s cannot be a %s loop: each iteration would get its own %s, but %v passes it to %v across the loop's boundary%s",
 			statement.Loops[l.dimension], l.kind, v.Array, v.Source, v.Sink, when(v.Parameters)))
 	}
 	return ok

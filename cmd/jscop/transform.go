@@ -32,6 +32,7 @@ func init() {
 		flags: []cli.Flag{
 			outputFlag(), portableFlag(),
 			&cli.StringFlag{Name: "script", Aliases: []string{"f"}, Usage: "first take steps from `FILE`, one on each line", TakesFile: true},
+			&cli.StringFlag{Name: "original", Usage: "the unedited `FILE`, for an edited one of Polly's", TakesFile: true},
 		},
 		run: runTransform,
 	})
@@ -44,21 +45,28 @@ func portableFlag() cli.Flag {
 func runTransform(c *cli.Context) error {
 	file, fileErr := readScop(c, c.Args().First())
 	steps, stepsErr := readSteps(c)
-	if err := errors.Join(fileErr, stepsErr); err != nil {
+	var original *jscop.File
+	var originalErr error
+	if c.IsSet("original") {
+		original, originalErr = readScop(c, c.String("original"))
+	}
+	if err := errors.Join(fileErr, stepsErr, originalErr); err != nil {
 		return err
 	}
 	var result transform.Result
-	err := isl.Solve(fileBudget, func(sv *isl.Solver) (err error) {
-		result, err = transform.Apply(sv, file.Scop, steps...)
+	err := isl.Solve(fileBudget, func(sv *isl.Solver) error {
+		scop, err := overOriginal(sv, file, original)
+		if err == nil {
+			result, err = transform.Apply(sv, scop, steps...)
+		}
 		return err
 	})
-	if illegal, ok := errors.AsType[*transform.IllegalError](err); ok {
-		if illegal.Step == nil {
-			note(c, "%s is illegal, before the steps and after them", file.Name)
-		}
+	if illegal, ok := errors.AsType[*transform.IllegalError](err); ok && illegal.Step == nil {
+		return refusal{fmt.Errorf("%s is illegal, and no step repairs it:\n%s", file.Name, illegal.Error())}
+	} else if ok {
 		return refusal{errors.New(illegal.Error())}
 	} else if err != nil {
-		return inFile(file.Name, err)
+		return placed(file.Name, err)
 	}
 	showNotes(c, result.Notes)
 	return writeScop(c, file.Name, result.Scop)
@@ -76,11 +84,11 @@ func readSteps(c *cli.Context) (steps []transform.Step, err error) {
 	} else if c.NArg() == 1 && !c.Bool("portable") {
 		return nil, usageError(c, errors.New("missing STEP"))
 	}
-	for _, argument := range c.Args().Tail() {
+	for i, argument := range c.Args().Tail() {
 		for text := range strings.SplitSeq(strings.Trim(argument, "; "), ";") {
 			step, stepErr := transform.ParseStep(text)
 			if stepErr != nil && len(steps) > 0 && !strings.Contains(steps[len(steps)-1].String(), " ") {
-				return nil, fmt.Errorf("put each step in quotes, as in '%v %s'", steps[len(steps)-1], text)
+				return nil, fmt.Errorf("put each step in quotes, as in '%v %s'", steps[len(steps)-1], strings.Join(c.Args().Tail()[i:], " "))
 			}
 			steps, err = append(steps, step), errors.Join(err, stepErr)
 		}

@@ -41,31 +41,49 @@ func runVerify(c *cli.Context) error {
 	if len(inputs) == 1 && !edited.KeepsOriginal() {
 		note(c, "%s does not keep its original order, so only its form is checked; to check an edit, name the original first", edited.Name)
 	}
-	err := isl.Solve(fileBudget, func(sv *isl.Solver) (err error) {
-		scop := edited.Scop
-		if len(inputs) == 2 {
-			if scop, err = edited.Over(sv, inputs[0].Scop); err != nil {
-				return err
-			}
+	var original *jscop.File
+	arguments := []string{edited.Name}
+	if len(inputs) == 2 {
+		if original = inputs[0]; !edited.KeepsOriginal() {
+			arguments = append(arguments, "--original", original.Name)
+		}
+	}
+	err := isl.Solve(fileBudget, func(sv *isl.Solver) error {
+		scop, err := overOriginal(sv, edited, original)
+		if err != nil {
+			return err
 		}
 		return transform.Judge(sv, edited, scop)
 	})
 	illegal, refused := errors.AsType[*transform.IllegalError](err)
-	_, placed := errors.AsType[*jscop.Diagnostic](err)
 	switch {
-	case err != nil && !refused && placed:
-		return err
 	case err != nil && !refused:
-		return inFile(edited.Name, err)
+		return placed(edited.Name, err)
 	case c.Bool("json") && refused:
 		return cmp.Or[error](writeJSON(c, verdictOf(illegal)), errNo)
 	case c.Bool("json"):
 		return writeJSON(c, verdict{Legal: true})
 	case refused:
-		return refusal{errors.Join(illegal.Report(edited.Name)...)}
+		return refusal{errors.Join(illegal.Report(arguments...)...)}
 	}
 	_, err = fmt.Fprintf(c.App.Writer, "%s: legal\n", edited.Name)
 	return err
+}
+
+// overOriginal returns a file's SCoP, with the order and accesses of another, if there is one, as its original.
+func overOriginal(sv *isl.Solver, edited, original *jscop.File) (*jscop.Scop, error) {
+	if original == nil {
+		return edited.Scop, nil
+	}
+	return edited.Over(sv, original.Scop)
+}
+
+// placed is inFile for an error that may say where it lies already.
+func placed(name string, err error) error {
+	if _, ok := errors.AsType[*jscop.Diagnostic](err); ok {
+		return err
+	}
+	return inFile(name, err)
 }
 
 type verdict struct {

@@ -182,17 +182,52 @@ func (a *analysis) loop(inside []*nest.Statement, names []string, d int, outer [
 		}
 	}
 	for first, o := range slices.Backward(outer) {
-		if slices.ContainsFunc(edges, func(e edge) bool {
-			return !e.Reduction && slices.ContainsFunc(append(slices.Clone(outer[first:]), d), func(member int) bool {
-				negative, _ := a.signs(e.within(o), member)
-				return negative
-			})
-		}) {
+		if !a.permutes(inside, append(slices.Clone(outer[first:]), d)) {
 			break
 		}
 		l.Permutable = slices.Insert(l.Permutable, 0, names[o])
 	}
 	return l
+}
+
+// permutes reports whether the loops at some dimensions around the given statements may run in any
+// order. Other statements in the outermost must first get a loop of their own.
+func (a *analysis) permutes(inside []*nest.Statement, band []int) bool {
+	around := a.Sharing(inside[0], band[0])
+	side := func(s *nest.Statement) int {
+		if slices.Contains(inside, s) {
+			return 0
+		}
+		return nest.Compare(s, inside[0])
+	}
+	for _, e := range a.edges {
+		switch {
+		case e.Reduction || e.distances.Dims() <= band[0] || !slices.Contains(around, e.source):
+		case side(e.source) != 0 || side(e.sink) != 0:
+			if side(e.source) > side(e.sink) && !a.sv.IsEmpty(e.within(band[0])) {
+				return false
+			}
+		case e.Kind != sched.Flow && a.isPrivate(e.Array, inside, band):
+		case slices.ContainsFunc(band, func(d int) bool {
+			negative, _ := a.signs(e.within(band[0]), min(d, e.distances.Dims()-1))
+			return negative
+		}):
+			return false
+		}
+	}
+	return true
+}
+
+// isPrivate reports whether an array is a scalar whose values stay within one iteration of some loops.
+func (a *analysis) isPrivate(array string, inside []*nest.Statement, band []int) bool {
+	if declared := a.scop.Array(array); declared == nil || declared.Storage != jscop.Local {
+		return false
+	}
+	return !slices.ContainsFunc(a.edges, func(e edge) bool {
+		from, to := slices.Contains(inside, e.source), slices.Contains(inside, e.sink)
+		return e.Array == array && e.Kind == sched.Flow && (from != to ||
+			from && slices.ContainsFunc(band, func(d int) bool { return d >= e.distances.Dims() || a.carries(e, d) }))
+	})
 }
 
 // obstacle says what a dependence makes of a loop that carries it.

@@ -2,6 +2,7 @@ package transform
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/jscop/jscop/isl"
 	"github.com/jscop/jscop/jscop"
@@ -152,9 +153,10 @@ func (e *editor) cut(loops []string, sizes []int) []target {
 	for i, t := range targets {
 		statements[i] = t.Statement
 	}
+	var names []string
 	for k, loop := range loops {
 		name, size := nest.Fresh(loop+"t", statements...), int64(sizes[k])
-		e.note("names the loop over the tiles of %s %s", loop, name)
+		names = append(names, name)
 		e.eachLoop(targets, func(d int, inside []*nest.Statement) {
 			e.Insert(d)
 			for _, t := range targets {
@@ -170,6 +172,11 @@ func (e *editor) cut(loops []string, sizes []int) []target {
 				}
 			}
 		})
+	}
+	if len(names) == 1 {
+		e.note("adds the loop %s", names[0])
+	} else {
+		e.note("adds the loops %s", strings.Join(names, ", "))
 	}
 	return targets
 }

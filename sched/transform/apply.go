@@ -21,12 +21,17 @@ type IllegalError struct {
 	Faults []error
 	// Repair holds further steps that would make it legal, if any were found.
 	Repair []Step
+
+	later bool // there are steps after Step
 }
 
 func (e *IllegalError) Error() string {
 	var lines []string
 	if e.Step != nil {
 		lines = append(lines, e.Step.describe()+" is illegal")
+		if e.later {
+			lines[0] += ", and after the later steps this is still wrong:"
+		}
 	}
 	for _, fault := range e.Faults {
 		lines = append(lines, fault.Error())
@@ -43,18 +48,22 @@ func (e *IllegalError) Unwrap() []error { return e.Faults }
 func quote(steps []Step) string {
 	words := make([]string, len(steps))
 	for i, step := range steps {
-		words[i] = shellWord(step.String())
+		words[i] = step.String()
 	}
-	return strings.Join(words, " ")
+	return commandLine(words)
 }
 
-func shellWord(word string) string {
-	if !strings.ContainsFunc(word, func(c rune) bool {
-		return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("_-+./", c)
-	}) {
-		return word
+// commandLine joins words so that a shell splits them again.
+func commandLine(words []string) string {
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if strings.ContainsFunc(word, func(c rune) bool {
+			return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("_-+./%", c)
+		}) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
 	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return strings.Join(quoted, " ")
 }
 
 func (s Step) describe() string {
@@ -74,8 +83,11 @@ type Result struct {
 // Apply carries out steps on a copy of scop, and judges each. An illegal one passes only if a later
 // one repairs it, as a shift can a fusion; otherwise the error is an [*IllegalError].
 func Apply(sv *isl.Solver, scop *jscop.Scop, steps ...Step) (Result, error) {
-	result, illegal := Result{Scop: scop.Clone()}, &IllegalError{Faults: sched.Check(sv, scop)}
-	for _, step := range steps {
+	result, illegal := Result{Scop: scop.Clone()}, &IllegalError{}
+	if illegal.Faults = sched.Check(sv, result.Scop); slices.ContainsFunc(illegal.Faults, sched.IsMalformed) {
+		return Result{}, illegal
+	}
+	for i, step := range steps {
 		edited, notes, err := edit(sv, result.Scop, step)
 		if err != nil {
 			return Result{}, fmt.Errorf("%s: %w", step.describe(), err)
@@ -83,7 +95,7 @@ func Apply(sv *isl.Solver, scop *jscop.Scop, steps ...Step) (Result, error) {
 		wasLegal := len(illegal.Faults) == 0
 		switch illegal.Faults = sched.Check(sv, edited); {
 		case wasLegal:
-			illegal.Step = &step
+			illegal.Step, illegal.later = &step, i+1 < len(steps)
 		case len(illegal.Faults) == 0 && illegal.Step != nil:
 			notes = append(notes, fmt.Sprintf("repairs '%v', which is illegal alone", illegal.Step))
 		}

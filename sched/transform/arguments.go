@@ -250,7 +250,7 @@ func (e *editor) nestOf(loops []string) []target {
 	e.eachLoop(targets, func(d int, inside []*nest.Statement) {
 		others := slices.DeleteFunc(slices.Clone(inside), func(s *nest.Statement) bool { return isTarget(targets, s) })
 		if len(others) > 0 {
-			e.note("first gives %s a loop apart from the nest", namesOf(others))
+			e.note("first distributes the outer loop, to take %s out of the nest", namesOf(others))
 			e.part(d, inside, func(s, t *nest.Statement) bool { return isTarget(targets, s) != isTarget(targets, t) })
 		}
 	})

@@ -23,10 +23,11 @@ func Judge(sv *isl.Solver, file *jscop.File, scop *jscop.Scop) error {
 	return illegal
 }
 
-// Report returns the faults, and then the command that repairs the file at path, if there is one.
-func (e *IllegalError) Report(path string) []error {
+// Report returns the faults, and then the command that repairs them, if there is one. The arguments
+// are what "jscop transform" needs to read the file.
+func (e *IllegalError) Report(arguments ...string) []error {
 	if len(e.Repair) == 0 {
 		return e.Faults
 	}
-	return append(slices.Clip(e.Faults), fmt.Errorf("this makes it legal: jscop transform %s %s", shellWord(path), quote(e.Repair)))
+	return append(slices.Clip(e.Faults), fmt.Errorf("this makes it legal: jscop transform %s %s", commandLine(arguments), quote(e.Repair)))
 }

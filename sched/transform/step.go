@@ -160,6 +160,9 @@ func Shift(loop, amount string) Step { return newStep("shift", loop, amount) }
 
 // Skew adds factor times the other loop to a loop.
 func Skew(loop, other string, factor int) Step {
+	if factor == 1 {
+		return newStep("skew", loop, other)
+	}
 	return newStep("skew", loop, other, strconv.Itoa(factor))
 }
 
