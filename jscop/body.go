@@ -140,7 +140,8 @@ func (p *opParser) word(what string) string {
 }
 
 func (p *opParser) operand() *Op {
-	before, name := p.rest, p.word("the name of an operation")
+	before := p.rest
+	name := p.word("the name of an operation")
 	op := p.defined[name]
 	if op == nil {
 		p.rest = before

@@ -129,6 +129,8 @@ func explain(err error, source []byte) *documentError {
 		message = "a string has no closing quote on its line"
 	case (first == '}' || first == ']') && bytes.HasSuffix(before, []byte(",")):
 		offset, message = len(before)-1, "JSON allows no trailing comma"
+	case strings.Contains(message, "expecting ','") && strings.ContainsRune(`"{[`, first):
+		message = "a comma is missing before this"
 	case first == '/' || first == '#':
 		message = `JSON allows no comments; put them under a key such as "comment"`
 	case strings.ContainsRune("'“”‘’", first):

@@ -26,6 +26,7 @@ type reader struct {
 	*File
 	faults     []*Diagnostic
 	ours       bool     // the file has our version key, so what it leaves out means something
+	partial    bool     // statements may be missing, so that names in marks cannot be checked
 	params     []string // those of the context, which other strings need not declare
 	lateParams []string // those that only other strings declare
 }
@@ -120,9 +121,7 @@ func (r *reader) scop(root node) {
 		r.array(n, i)
 	}
 	r.statements(r.list(keys.Statements, top))
-	if len(r.faults) > 0 {
-		return // marks would only repeat the faults of their statements
-	}
+	r.partial = len(r.faults) > 0
 	for i, n := range r.list(keys.Marks, top) {
 		s.Marks = append(s.Marks, r.mark(n, Part{Mark: i + 1}))
 	}
@@ -233,7 +232,7 @@ func (r *reader) size(n node, part Part) Size {
 const maxWidth = 1024
 
 func (r *reader) mark(n node, part Part) Mark {
-	keys := object[markKeys](r, n, part)
+	keys, faults := object[markKeys](r, n, part), len(r.faults)
 	m := Mark{
 		Kind:      choice(r, keys.Kind, part, Parallel, Vector, Unroll, Isolate, Separate, Atomic, Pack),
 		Loop:      r.text(keys.Loop, part),
@@ -264,7 +263,10 @@ func (r *reader) mark(n node, part Part) Mark {
 			r.fail(rule.value, part, "a mark of kind %q has no use for this key", m.Kind)
 		}
 	}
-	if keys.Instances.absent() && m.Loop != "" {
+	if m.Kind == Vector && m.Width == 0 && !keys.Width.absent() && len(r.faults) == faults {
+		r.fail(keys.Width, part, "a vector needs at least one lane")
+	}
+	if keys.Instances.absent() && m.Loop != "" && !r.partial {
 		if m.Instances = r.Scop.InstancesIn(m.Loop); m.Instances.IsPlainEmpty() {
 			r.fail(keys.Loop, part, "no schedule has a loop named %q", m.Loop)
 		}
@@ -285,6 +287,9 @@ func (s *Scop) InstancesIn(loop string) isl.UnionSet {
 
 func (r *reader) instances(n node, part Part) isl.UnionSet {
 	instances, _ := notation(r, n, part, isl.Notation.ParseUnionSet)
+	if r.partial {
+		return instances
+	}
 	for _, set := range instances.Sets() {
 		tuple := set.Space().Out()
 		if t := r.Scop.Statement(tuple.Name()); t == nil {

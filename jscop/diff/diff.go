@@ -7,6 +7,7 @@ package diff
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -111,6 +112,8 @@ func plain[T any](c *comparison, part jscop.Part, a, b T) {
 	}
 }
 
+var wordBreak = regexp.MustCompile(`([a-z])([A-Z])`)
+
 // reporter describes the first difference that go-cmp finds.
 type reporter struct {
 	path  cmp.Path
@@ -132,7 +135,7 @@ func (r *reporter) Report(result cmp.Result) {
 	if b.IsValid() && !b.IsZero() {
 		texts[1] = fmt.Sprint(b)
 	}
-	field := strings.ToLower(r.path.String())
+	field := strings.ToLower(wordBreak.ReplaceAllString(r.path.String(), "${1}_$2"))
 	if entry, ok := r.path.Last().(cmp.MapIndex); ok {
 		field = entry.Key().String()
 	}
