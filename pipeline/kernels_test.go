@@ -61,14 +61,7 @@ func TestKernels(t *testing.T) {
 				return
 			}
 
-			dir := t.TempDir()
-			harness := filepath.Join(dir, "harness.o")
-			clangtest.Run(t, nil, compiler, "-fcommon", "-include", "../testdata/kernels/harness.h", "-c", source, "-o", harness)
-			hash := func(module []byte, level string) string {
-				program := filepath.Join(dir, "kernel")
-				clangtest.Run(t, module, compiler, level, harness, "-x", "ir", "-", "-lm", "-o", program)
-				return strings.Fields(string(clangtest.Run(t, nil, program, "tiny")))[1]
-			}
+			hash := clangtest.KernelHasher(t, source)
 			if want, got := hash(text, "-O0"), hash([]byte(output), "-O1"); got != want {
 				t.Errorf("the results hash to %s, want %s", got, want)
 			}

@@ -4,6 +4,7 @@ package clangtest
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/jscop/jscop/internal/clang"
@@ -51,4 +52,17 @@ func Run(t testing.TB, stdin []byte, argv ...string) []byte {
 		t.Fatal(err)
 	}
 	return output
+}
+
+// KernelHasher returns a function that links a module in place of one of the benchmark kernels, runs
+// it on tiny arrays, and returns the hash of the results. The flags are for clang.
+func KernelHasher(t testing.TB, source string) func(module []byte, flags ...string) string {
+	t.Helper()
+	compiler, dir := Find(t), t.TempDir()
+	harness, program := filepath.Join(dir, "harness.o"), filepath.Join(dir, "kernel")
+	Run(t, nil, compiler, "-fcommon", "-include", filepath.Join(filepath.Dir(source), "harness.h"), "-c", source, "-o", harness)
+	return func(module []byte, flags ...string) string {
+		Run(t, module, append([]string{compiler, harness, "-x", "ir", "-", "-lm", "-o", program}, flags...)...)
+		return strings.Fields(string(Run(t, nil, program, "tiny")))[1]
+	}
 }

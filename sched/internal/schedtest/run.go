@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/jscop/jscop/isl"
 	"github.com/jscop/jscop/jscop"
@@ -19,9 +20,32 @@ type Event struct {
 	Cells     [][]string // by access
 }
 
-// Events lists the instances that run when the parameter is n, in the original version or the current one.
-func Events(sv *isl.Solver, scop *jscop.Scop, n int64, original bool) (events []Event) {
-	size := map[string]isl.Int{"n": isl.NewInt(n)}
+// Written returns the cells that the instance may change.
+func (e Event) Written() (cells []string) {
+	for i, a := range e.Statement.Accesses {
+		if a.IsWrite() {
+			cells = append(cells, e.Cells[i]...)
+		}
+	}
+	return cells
+}
+
+// Sizes gives every parameter of a SCoP the value n.
+func Sizes(scop *jscop.Scop, n int64) map[string]isl.Int {
+	sizes := map[string]isl.Int{}
+	for _, name := range scop.Context.Space().Params() {
+		sizes[name] = isl.NewInt(n)
+	}
+	return sizes
+}
+
+// Events lists the instances that run when every parameter is n, in the original version or the current one.
+func Events(sv *isl.Solver, scop *jscop.Scop, n int64, original bool) []Event {
+	return EventsAt(sv, scop, Sizes(scop, n), original)
+}
+
+// EventsAt is Events for any values of the parameters.
+func EventsAt(sv *isl.Solver, scop *jscop.Scop, size map[string]isl.Int, original bool) (events []Event) {
 	width := 0
 	for _, s := range scop.Statements {
 		domain, schedule := sv.Subtract(s.Domain, scop.Dead.Extract(s.Domain.Space())), s.Schedule
@@ -78,8 +102,7 @@ const undefined = "undefined"
 // run returns the value that each read sees, and that each visible cell is left with.
 func run(scop *jscop.Scop, events []Event) (reads, memory map[string]string) {
 	isVisible := func(cell string) bool {
-		var name string
-		_, _ = fmt.Sscan(cell, &name)
+		name, _, _ := strings.Cut(cell, " ")
 		return scop.Array(name).Storage.Visible()
 	}
 	cells := map[string]value{}
@@ -94,7 +117,8 @@ func run(scop *jscop.Scop, events []Event) (reads, memory map[string]string) {
 	reads, memory = map[string]string{}, map[string]string{}
 	for _, e := range events {
 		s := e.Statement
-		isCopy := len(s.Body) == 2
+		// Like the judge, this looks through a copy only if an edit added it or may have removed it.
+		isCopy := len(s.Body) == 2 && s.Body[0].Opcode == jscop.OpLoad && (s.OriginalSchedule.IsZero() || !scop.Dead.IsPlainEmpty())
 		for i, a := range s.Accesses {
 			if a.Kind != jscop.MustWrite && !isCopy && (s.Reduction == nil || i != s.Reduction.Read) {
 				for c, cell := range e.Cells[i] {
@@ -102,8 +126,7 @@ func run(scop *jscop.Scop, events []Event) (reads, memory map[string]string) {
 				}
 			}
 		}
-		last := len(s.Accesses) - 1
-		for _, cell := range e.Cells[last] {
+		for _, cell := range e.Written() {
 			v := value{origin: e.Name}
 			if isCopy {
 				v = load(e.Cells[0][0])
@@ -125,10 +148,15 @@ func run(scop *jscop.Scop, events []Event) (reads, memory map[string]string) {
 	return reads, memory
 }
 
-// Difference runs a SCoP and its original with the given n, and describes a value that differs, if any.
+// Difference runs a SCoP and its original with every parameter n, and describes a value that differs, if any.
 func Difference(sv *isl.Solver, scop *jscop.Scop, n int64) string {
-	wantReads, wantMemory := run(scop, Events(sv, scop, n, true))
-	reads, memory := run(scop, Events(sv, scop, n, false))
+	return DifferenceAt(sv, scop, Sizes(scop, n))
+}
+
+// DifferenceAt is Difference for any values of the parameters.
+func DifferenceAt(sv *isl.Solver, scop *jscop.Scop, size map[string]isl.Int) string {
+	wantReads, wantMemory := run(scop, EventsAt(sv, scop, size, true))
+	reads, memory := run(scop, EventsAt(sv, scop, size, false))
 	for _, read := range slices.Sorted(maps.Keys(reads)) {
 		if want := wantReads[read]; want != reads[read] && want != fmt.Sprint(value{origin: undefined}) {
 			return fmt.Sprintf("%s sees %s, not %s", read, reads[read], want)
