@@ -148,13 +148,22 @@ func (a Aff) Mentions(match func(Var) bool) bool {
 }
 
 // Equal reports whether a and b have the same normal form.
-func (a Aff) Equal(b Aff) bool { return a.Compare(b) == 0 }
+func (a Aff) Equal(b Aff) bool {
+	return len(a.terms) == len(b.terms) && a.constant.Equal(b.constant) && a.Compare(b) == 0
+}
 
 // Compare puts expressions in a fixed order, which says nothing about their values.
 func (a Aff) Compare(b Aff) int {
-	return cmp.Or(slices.CompareFunc(a.terms, b.terms, func(s, t Term) int {
-		return cmp.Or(s.Var.Compare(t.Var), s.Coeff.Cmp(t.Coeff))
-	}), a.constant.Cmp(b.constant))
+	for i := range min(len(a.terms), len(b.terms)) {
+		s, t := &a.terms[i], &b.terms[i]
+		if order := s.Var.Compare(t.Var); order != 0 {
+			return order
+		}
+		if order := s.Coeff.Cmp(t.Coeff); order != 0 {
+			return order
+		}
+	}
+	return cmp.Or(cmp.Compare(len(a.terms), len(b.terms)), a.constant.Cmp(b.constant))
 }
 
 // Add returns a + b.

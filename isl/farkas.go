@@ -21,7 +21,8 @@ func (sv *Solver) FarkasRows(s Set) (inequalities, equalities [][]Int) {
 	return rows(&rays), rows(&lines)
 }
 
-// Coefficients returns the integer points of the cone of FarkasRows, as a set without parameters.
+// Coefficients returns the integer points of the cone of FarkasRows, as a set without parameters. Its
+// tuple is coefficients[[constant, parameters] -> [dimensions]].
 func (sv *Solver) Coefficients(s Set) Set {
 	names := append(append([]string{"cst"}, s.space.params...), s.space.out.DimNames()...)
 	for i, name := range names {
@@ -38,5 +39,6 @@ func (sv *Solver) Coefficients(s Set) Set {
 		}
 		constraints = append(constraints, Constraint{newAff(Int{}, terms), i >= len(inequalities)})
 	}
-	return NewSet(SetSpace(NewTuple("coefficients", names...)), constraints...)
+	split := 1 + len(s.space.params)
+	return NewSet(SetSpace(Nest("coefficients", NewTuple("", names[:split]...), NewTuple("", names[split:]...))), constraints...)
 }

@@ -1,6 +1,7 @@
 package isl
 
 import (
+	"errors"
 	"slices"
 	"strings"
 )
@@ -13,7 +14,7 @@ import (
 //	entry     = name | "*" | [ name "=" ] ( expression | [ expression ] ":" [ expression ] )
 //
 // An expression may be a fraction or have cases (parse_expr.go); both turn into plain constraints
-// where it is compared (parse_formula.go). An error unwinds to Notation.parse as a panic.
+// where it is compared (parse_formula.go). An error unwinds to Notation.parse, like Solver.Fail.
 
 // maxNesting bounds how deeply brackets, negations and quantifiers nest.
 const maxNesting = 200
@@ -31,6 +32,7 @@ type binding struct {
 
 type parser struct {
 	scanner
+	sv              *Solver
 	implied, params []string
 	declaresParams  bool
 	paramCondition  formula
@@ -45,21 +47,22 @@ type parser struct {
 	constraints []Constraint // of the conjunctions being read
 }
 
-func (n Notation) parse(text string, read func(*parser)) (err error) {
-	defer func() {
-		switch failure := recover().(type) {
-		case nil:
-		case *SyntaxError:
-			err = failure
-		default:
-			panic(failure)
-		}
-	}()
+// stepsPerByte adds to the budget of a long text what it takes to normalize plain constraints.
+const stepsPerByte = 100
+
+func (n Notation) parse(text string, read func(*parser)) error {
 	p := &parser{text: text, implied: n.Params, terms: make([]Term, 0, min(len(text)/3, 256))}
-	p.next()
-	read(p)
-	p.expect(tokenEnd, "the end of the text")
-	return nil
+	err := Solve(Budget{Steps: DefaultSteps + stepsPerByte*int64(len(text))}, func(sv *Solver) error {
+		p.sv = sv
+		p.next()
+		read(p)
+		p.expect(tokenEnd, "the end of the text")
+		return nil
+	})
+	if _, placed := errors.AsType[*SyntaxError](err); placed || err == nil {
+		return err
+	}
+	return NewSyntaxError(text, p.start, "the condition is too hard: "+err.Error())
 }
 
 // ParseSet reads a set, such as "[n] -> { S[i] : 0 <= i < n }". Errors are *SyntaxError.
@@ -110,13 +113,13 @@ func (n Notation) ParseMap(text string) (m Map, err error) {
 
 // ParseUnionSet reads sets of any spaces.
 func (n Notation) ParseUnionSet(text string) (u UnionSet, err error) {
-	err = n.parse(text, func(p *parser) { u = p.unionSet(p.literalOf(shapeSet)) })
+	err = n.parse(text, func(p *parser) { u = UnionSet{p.union(p.literalOf(shapeSet))} })
 	return u, err
 }
 
 // ParseUnionMap reads maps of any spaces.
 func (n Notation) ParseUnionMap(text string) (u UnionMap, err error) {
-	err = n.parse(text, func(p *parser) { u = p.unionMap(p.literalOf(shapeMap)) })
+	err = n.parse(text, func(p *parser) { u = UnionMap{p.union(p.literalOf(shapeMap))} })
 	return u, err
 }
 
@@ -140,9 +143,9 @@ func (n Notation) ParseAff(text string, dims ...string) (a Aff, err error) {
 func ParseUnion(text string) (sets UnionSet, maps UnionMap, err error) {
 	err = Notation{}.parse(text, func(p *parser) {
 		if pieces := p.literalOf(shapeAny); len(pieces) > 0 && pieces[0].tuples == 2 {
-			maps = p.unionMap(pieces)
+			maps = UnionMap{p.union(pieces)}
 		} else {
-			sets = p.unionSet(pieces)
+			sets = UnionSet{p.union(pieces)}
 		}
 	})
 	return sets, maps, err
@@ -165,16 +168,14 @@ func ParseMultiUnionPwAff(text string) (members []UnionMap, err error) {
 					p.failAt(piece.offset, "expected one expression for each member of a band, found %d", piece.out.Len())
 				}
 			}
-			members = append(members, p.unionMap(pieces))
+			members = append(members, UnionMap{p.union(pieces)})
 		}
 		p.expect(']', `"]" or ","`)
 		if p.accept(':') {
-			domain := p.unionSet(p.literalOf(shapeSet))
-			p.solve(func(sv *Solver) {
-				for i, member := range members {
-					members[i] = sv.IntersectDomain(member, domain)
-				}
-			})
+			domain := UnionSet{p.union(p.literalOf(shapeSet))}
+			for i, member := range members {
+				members[i] = p.sv.IntersectDomain(member, domain)
+			}
 		}
 		if parenthesized {
 			p.expect(')', `")"`)
@@ -192,12 +193,10 @@ func ParsePwAff(text string) (result PwAff, err error) {
 		if graph.space.Out().Len() != 1 {
 			p.failAt(pieces[0].offset, "expected one expression in brackets, found %d", graph.space.Out().Len())
 		}
-		p.solve(func(sv *Solver) {
-			if !sv.IsSingleValued(graph.asFunction()) {
-				p.failAt(pieces[0].offset, "expected one value at each point")
-			}
-			result = sv.pwAffOfGraph(graph)
-		})
+		if !p.sv.IsSingleValued(graph.asFunction()) {
+			p.failAt(pieces[0].offset, "expected one value at each point")
+		}
+		result = p.sv.pwAffOfGraph(graph)
 	})
 	return result, err
 }
@@ -220,13 +219,7 @@ type parsedPiece struct {
 }
 
 func (piece parsedPiece) space(params []string) Space {
-	switch piece.tuples {
-	case 0:
-		return ParamSpace(params...)
-	case 1:
-		return SetSpace(piece.out, params...)
-	}
-	return MapSpace(piece.in, piece.out, params...)
+	return Space{slices.Clip(params), piece.in, piece.out, paramKind + spaceKind(piece.tuples)}
 }
 
 func (piece parsedPiece) sameSpace(other parsedPiece) bool {
@@ -244,23 +237,15 @@ func (p *parser) single(pieces []parsedPiece) relation {
 		}
 		first.disjuncts = append(first.disjuncts, piece.disjuncts...)
 	}
-	return newRelation(first.space(p.params), first.disjuncts...)
+	return p.sv.newRelation(first.space(p.params), first.disjuncts...)
 }
 
-func (p *parser) unionSet(pieces []parsedPiece) UnionSet {
-	sets := make([]Set, len(pieces))
+func (p *parser) union(pieces []parsedPiece) union {
+	members := make([]relation, len(pieces))
 	for i, piece := range pieces {
-		sets[i] = Set{newRelation(piece.space(p.params), piece.disjuncts...)}
+		members[i] = p.sv.newRelation(piece.space(p.params), piece.disjuncts...)
 	}
-	return UnionOfSets(sets...)
-}
-
-func (p *parser) unionMap(pieces []parsedPiece) UnionMap {
-	maps := make([]Map, len(pieces))
-	for i, piece := range pieces {
-		maps[i] = Map{newRelation(piece.space(p.params), piece.disjuncts...)}
-	}
-	return UnionOfMaps(maps...)
+	return newUnion(p.params, members)
 }
 
 // literalOf reads the parameters and the pieces in braces.
@@ -372,6 +357,9 @@ func (p *parser) tuple(c *conjunct, isOutput bool) Tuple {
 	p.descend()
 	defer p.ascend()
 	name := ""
+	if p.token == tokenUnsupported && p.peek() == ':' {
+		p.failAt(p.start, "rational sets are not supported: all values are integers")
+	}
 	if p.atWord() {
 		name = p.word()
 		p.next()
@@ -390,7 +378,7 @@ func (p *parser) tuple(c *conjunct, isOutput bool) Tuple {
 		names = append(names, p.entry(c, isOutput))
 	}
 	p.expect(']', `"]" or ","`)
-	return NewTuple(name, slices.Clone(names)...)
+	return NewTuple(name, names...)
 }
 
 // atPair reports whether an arrow follows the bracket that starts here, which tells a nested

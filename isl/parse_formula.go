@@ -45,18 +45,10 @@ func (p *parser) both(a, b formula) formula {
 	return product
 }
 
-// solve runs work on sets made by asSet.
-func (p *parser) solve(work func(sv *Solver)) {
-	if err := Solve(Budget{}, func(sv *Solver) error { work(sv); return nil }); err != nil {
-		p.failAt(p.start, "the condition is too hard: %v", err)
-	}
-}
-
 // asSet returns a conjunction as a set over the dimensions and then the existential variables.
-func (p *parser) asSet(conjunction []Constraint) Set {
-	return NewSet(SetSpace(AnonymousTuple(p.dims+p.existentials)), substituteAll(conjunction, func(v Var) (Aff, bool) {
-		return Dim(p.dims + v.Index), v.Kind == KindIn
-	})...)
+func (p *parser) asSet(constraints []Constraint) Set {
+	constraints = substituteAll(constraints, func(v Var) (Aff, bool) { return Dim(p.dims + v.Index), v.Kind == KindIn })
+	return Set{p.sv.newRelation(SetSpace(AnonymousTuple(p.dims+p.existentials)), conjunction{constraints: constraints})}
 }
 
 func substituteAll(constraints []Constraint, replace func(Var) (Aff, bool)) []Constraint {
@@ -68,14 +60,12 @@ func substituteAll(constraints []Constraint, replace func(Var) (Aff, bool)) []Co
 }
 
 func (p *parser) feasible(f formula) (kept formula) {
-	p.solve(func(sv *Solver) {
-		for _, conjunction := range f {
-			p.spend(4 * len(conjunction))
-			if !sv.IsEmpty(p.asSet(conjunction)) {
-				kept = append(kept, conjunction)
-			}
+	for _, conjunction := range f {
+		p.spend(4 * len(conjunction))
+		if !p.sv.IsEmpty(p.asSet(conjunction)) {
+			kept = append(kept, conjunction)
 		}
-	})
+	}
 	return kept
 }
 
@@ -99,15 +89,13 @@ func (p *parser) not(f formula, bound int) formula {
 }
 
 func (p *parser) withoutExistentials(f formula, bound int) (result formula) {
-	p.solve(func(sv *Solver) {
-		for _, conjunction := range f {
-			for _, explicit := range sv.Conjunctions(sv.ProjectOut(p.asSet(conjunction), p.dims+bound, p.existentials-bound)) {
-				result = append(result, substituteAll(explicit, func(v Var) (Aff, bool) {
-					return In(v.Index - p.dims), v.Kind == KindDim && v.Index >= p.dims
-				}))
-			}
+	for _, conjunction := range f {
+		for _, explicit := range p.sv.Conjunctions(p.sv.ProjectOut(p.asSet(conjunction), p.dims+bound, p.existentials-bound)) {
+			result = append(result, substituteAll(explicit, func(v Var) (Aff, bool) {
+				return In(v.Index - p.dims), v.Kind == KindDim && v.Index >= p.dims
+			}))
 		}
-	})
+	}
 	p.existentials = bound
 	return result
 }

@@ -236,7 +236,7 @@ func punctuation(text string) (kind token, length int) {
 
 // failAt unwinds the parser with a *SyntaxError.
 func (s *scanner) failAt(offset int, format string, args ...any) {
-	panic(NewSyntaxError(s.text, offset, fmt.Sprintf(format, args...)))
+	panic(failure{NewSyntaxError(s.text, offset, fmt.Sprintf(format, args...))})
 }
 
 func (s *scanner) expected(what string) {

@@ -214,7 +214,7 @@ func (p *printer) relationPieces(r relation) {
 				p.entry(v, first, p.dims, outHints)
 			}
 		})
-		if !slices.ContainsFunc(disjuncts[:count], func(d solvedDisjunct) bool { return len(d.constraints) == 0 }) {
+		if !slices.ContainsFunc(disjuncts[:count], solvedDisjunct.isUniverse) {
 			p.write(colon + " ")
 			p.disjunction(disjuncts[:count])
 		} else if space.IsParams() {
@@ -243,7 +243,48 @@ func (p *printer) entry(v Var, d solvedDisjunct, names, hints []string) {
 	}
 }
 
+// disjunction prints the constraints that all disjuncts share once, in front of the others.
 func (p *printer) disjunction(disjuncts []solvedDisjunct) {
+	shared, rests := factor(disjuncts, len(p.dims))
+	if len(shared) == 0 {
+		p.alternatives(disjuncts)
+		return
+	}
+	p.conjunction(shared)
+	if !slices.ContainsFunc(rests, solvedDisjunct.isUniverse) {
+		p.write(" and (")
+		p.alternatives(rests)
+		p.write(")")
+	}
+}
+
+// factor takes out the constraints that several disjuncts share, unless they mention existential
+// variables, which are the dimensions from dims on.
+func factor(disjuncts []solvedDisjunct, dims int) (shared []Constraint, rests []solvedDisjunct) {
+	if len(disjuncts) < 2 {
+		return nil, nil
+	}
+	existential := func(v Var) bool { return v.Kind == KindDim && v.Index >= dims }
+	for _, c := range disjuncts[0].constraints {
+		lacks := func(d solvedDisjunct) bool { return !slices.ContainsFunc(d.constraints, c.equal) }
+		if !slices.ContainsFunc(disjuncts[1:], lacks) && !c.Aff.Mentions(existential) {
+			shared = append(shared, c)
+		}
+	}
+	rests = slices.Clone(disjuncts)
+	for i, d := range rests {
+		rests[i].constraints = slices.DeleteFunc(slices.Clone(d.constraints), func(c Constraint) bool {
+			return slices.ContainsFunc(shared, c.equal)
+		})
+	}
+	return shared, rests
+}
+
+func (c Constraint) equal(d Constraint) bool { return c.Equality == d.Equality && c.Aff.Equal(d.Aff) }
+
+func (c conjunction) isUniverse() bool { return len(c.constraints) == 0 }
+
+func (p *printer) alternatives(disjuncts []solvedDisjunct) {
 	for i, d := range disjuncts {
 		if i > 0 {
 			p.write(" or ")

@@ -19,7 +19,7 @@ func boundOf(c Constraint) printedBound {
 	if a.IsConstant() {
 		return printedBound{subject: a, side: sideOf(c, 1)}
 	}
-	last := a.terms[len(a.terms)-1]
+	last := a.outermost()
 	subject := last.Var.Aff().ScaleInt(last.Coeff)
 	if last.Var.Kind == KindFloor && last.Coeff.Mod(last.Var.Denominator()).IsZero() {
 		factor := last.Coeff.FloorDiv(last.Var.Denominator())
@@ -28,6 +28,16 @@ func boundOf(c Constraint) printedBound {
 		}
 	}
 	return orientedBound(c, subject, last.Coeff.Sign())
+}
+
+// outermost returns the last term whose variable is not inside a floor of a as well.
+func (a Aff) outermost() Term {
+	for _, t := range slices.Backward(a.terms[1:]) {
+		if !slices.ContainsFunc(a.terms, func(u Term) bool { return u.Var.Kind == KindFloor && u.Var.Numerator().Mentions(t.Var.Equal) }) {
+			return t
+		}
+	}
+	return a.terms[0]
 }
 
 // orientedBound solves c for part, a part of its expression that has the given sign.

@@ -88,7 +88,7 @@ func (p *printer) expressions(params []string, expressions []PwAff) {
 func (p *printer) restriction(domain Set) {
 	var disjuncts []solvedDisjunct
 	for _, c := range domain.describe() {
-		if len(c.constraints) == 0 {
+		if c.isUniverse() {
 			return
 		}
 		disjuncts = append(disjuncts, solvedDisjunct{conjunction: c})

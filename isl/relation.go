@@ -35,7 +35,9 @@ func EmptySet(space Space) Set {
 // NewMap returns the pairs that satisfy all constraints, in which inputs are In(i) and outputs
 // are Dim(i). Parameters that only the constraints mention are added to the space.
 func NewMap(space Space, constraints ...Constraint) Map {
-	return Map{newRelation(EmptyMap(space).space, conjunction{constraints: constraints})}
+	sv := plainSolver()
+	defer sv.close()
+	return Map{sv.newRelation(EmptyMap(space).space, conjunction{constraints: constraints})}
 }
 
 // EmptyMap returns the map without pairs.

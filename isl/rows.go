@@ -18,9 +18,7 @@ type conjunction struct {
 }
 
 // newRelation returns the union of the disjuncts.
-func newRelation(space Space, disjuncts ...conjunction) relation {
-	sv := plainSolver()
-	defer sv.close()
+func (sv *Solver) newRelation(space Space, disjuncts ...conjunction) relation {
 	for _, d := range disjuncts {
 		space.params = mentionedParams(space.params, d.constraints)
 	}

@@ -39,7 +39,7 @@ func runISL(c *cli.Context) error {
 	if path == "" || path == "-" {
 		path = "-"
 		if console, ok := input.(*os.File); ok && term.IsTerminal(int(console.Fd())) {
-			input = newPrompt(console, c.App.ErrWriter)
+			input, calculator.Numbered = newPrompt(console, c.App.ErrWriter), true
 		}
 	} else {
 		file, err := os.Open(path)

@@ -26,10 +26,13 @@ type Calculator struct {
 	Out    io.Writer
 	Report func(error) // is given each fault; the next statement still runs
 	Budget isl.Budget  // for each statement
+	// Numbered keeps each printed value as $0, $1 and so on, as suits a prompt.
+	Numbered bool
 
 	out       *bufio.Writer
 	variables map[string]value
 	sourcing  []string // the scripts that "source" is running
+	printed   int
 	failed    bool
 }
 

@@ -32,14 +32,15 @@ type evaluator struct {
 	start      int
 	operatorAt int // where the operation that is running was written
 	depth      int
+	derived    bool // the disjuncts of the latest value are an algorithm's, not the user's
 }
 
-var symbols = []string{"<<=", ">>=", "->*", "->-", ":=", "->", "<<", ">>", "<=", ">=", "^+"}
+var symbols = []string{"<<=", ">>=", "->*", "->-", ":=", "->", "<<", ">>", "<=", ">=", "^+", "==", "!="}
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func isNamePart(c byte) bool {
-	return 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || c == '\'' || isDigit(c)
+	return 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || c == '\'' || c == '$' || isDigit(c)
 }
 
 func (e *evaluator) next() {
@@ -68,6 +69,9 @@ func (e *evaluator) failAt(offset int, format string, args ...any) {
 func (e *evaluator) expected(what string) {
 	if feature, known := lacking[e.word]; known {
 		e.failAt(e.start, "%q (%s) is an iscc feature that jscop lacks", e.word, feature)
+	}
+	if e.word == "==" || e.word == "!=" {
+		e.failAt(e.start, `there is no operator %q: "=" tests equality`, e.word)
 	}
 	if e.word == "" {
 		e.failAt(len(strings.TrimRight(e.text, " \t\r\n")), "expected %s, found the end of the input", what)
@@ -112,7 +116,12 @@ func (e *evaluator) statement() {
 	case name != "":
 		e.variables[name] = result
 	case result != nil:
-		e.print(result.String() + "\n")
+		if e.Numbered {
+			name = "$" + strconv.Itoa(e.printed)
+			e.variables[name], e.printed = result, e.printed+1
+			e.print(name + " := ")
+		}
+		e.print(tidy(e.sv, result, e.derived).String() + "\n")
 	}
 }
 
@@ -139,7 +148,7 @@ func (e *evaluator) expression(stop string) value {
 }
 
 func (e *evaluator) apply(name string, at int, overloads []overload, operands ...value) value {
-	e.operatorAt = at
+	e.operatorAt, e.derived = at, name != "+" && name != "scan" && name != "coalesce"
 	if operands[0] == nil || operands[len(operands)-1] == nil {
 		e.failAt(at, "an operand of %q gives no value", name)
 	}
@@ -183,7 +192,7 @@ func (e *evaluator) operand() value {
 			exponent := e.exponent()
 			result = e.apply("^", at, []overload{unary(func(sv solver, m rel) rel { return power(sv, m, exponent) })}, result)
 		case e.accept("("):
-			result = e.apply("application", at, binaryOperator("("), result, e.expression(""))
+			result = e.apply("(...)", at, binaryOperator("("), result, e.expression(""))
 			e.expect(")")
 		case typeOf(result) == "list" && e.accept("["):
 			elements := result.(list)
@@ -263,7 +272,9 @@ func (e *evaluator) literal() value {
 	e.word = e.text[e.start:min(end+1, len(e.text))]
 	result, err := parseRelation(e.word)
 	if fault, failed := errors.AsType[*isl.SyntaxError](err); failed {
-		if strings.HasPrefix(fault.Message, `expected the "[" of a tuple`) {
+		if strings.HasPrefix(fault.Message, `expected the "[" of a tuple`) && strings.Contains(e.word, `"`) {
+			fault.Message += ` (schedule trees are an iscc feature that the calculator lacks; "jscop ast" reads them)`
+		} else if strings.HasPrefix(fault.Message, `expected the "[" of a tuple`) {
 			fault.Message += " (polynomials are an iscc feature that jscop lacks)"
 		}
 		e.failAt(e.start+fault.Offset, "%s", fault.Message)
@@ -310,7 +321,7 @@ func (e *evaluator) flow() value {
 	if problem.Schedule, isMap = convert[rel](schedule); !isMap {
 		e.failAt(scheduleAt, "expected a map, found a %s", typeOf(schedule))
 	}
-	e.operatorAt = at
+	e.operatorAt, e.derived = at, true
 	if !onlyLast {
 		return e.sv.PartialFlow(problem, isl.FlowMay).May
 	}

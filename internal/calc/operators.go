@@ -16,10 +16,10 @@ type (
 var lacking = map[string]string{
 	"sum": "sums of polynomials", "lb": "bounds on polynomials", "ub": "bounds on polynomials",
 	"lpoly": "polynomials", "upoly": "polynomials", "@": "evaluation of polynomials",
-	"poly": "convex hulls", "vertices": "vertices", "lattice_width": "lattice widths",
+	"poly": "convex hulls", "vertices": "vertex enumeration", "lattice_width": "lattice widths",
 	"solutions": "rational sets", "lift": "lifting of existential variables",
 	"pow": "parametric powers", "^+": "transitive closure", "parse_file": "reading C with pet",
-	"schedule": "scheduling", "map": "schedule trees", "bindings": "bindings",
+	"schedule": "scheduling", "map": "schedule trees",
 }
 
 func prefixOperator(name string) []overload {
@@ -106,6 +106,8 @@ func binaryOperator(name string) []overload {
 		return swapped(binary(solver.ApplyRange[rel]))
 	case "(":
 		return swapped(binary(solver.UnionApply), binary(solver.ApplyRange[rel]))
+	case "cross_range":
+		return []overload{binary(solver.RangeProduct[rel])}
 	case "cross":
 		return []overload{binary(solver.Product[set]), binary(solver.Product[rel])}
 	}
@@ -115,7 +117,10 @@ func binaryOperator(name string) []overload {
 func comparison(name string) []overload {
 	switch name {
 	case "=":
-		return []overload{predicate(solver.IsEqual[set]), predicate(solver.IsEqual[rel]), ordered(0, 0)}
+		return []overload{
+			predicate(solver.IsEqual[set]), predicate(solver.IsEqual[rel]), ordered(0, 0),
+			predicate(same[text]), predicate(same[boolean]),
+		}
 	case "<=":
 		return []overload{predicate(solver.IsSubset[set]), predicate(solver.IsSubset[rel]), ordered(-1, 0)}
 	case "<":
@@ -135,6 +140,8 @@ func comparison(name string) []overload {
 	}
 	return nil
 }
+
+func same[T comparable](_ solver, a, b T) bool { return a == b }
 
 func arithmetic(f func(a, b isl.Int) isl.Int) overload {
 	return binary(func(_ solver, a, b isl.Int) isl.Int { return f(a, b) })

@@ -39,7 +39,7 @@ func typeOf(v value) string {
 		return "set"
 	case isl.UnionMap:
 		return "map"
-	case isl.Int:
+	case isl.Int, count:
 		return "value"
 	case boolean:
 		return "boolean"
@@ -49,6 +49,38 @@ func typeOf(v value) string {
 		return "list"
 	}
 	return "command"
+}
+
+// tidySteps is the work that the look of one result is worth.
+const tidySteps = 200_000
+
+// tidy returns v in a form that reads well: with its equalities stated, nothing redundant, and, if
+// asked, its disjuncts merged.
+func tidy(sv *isl.Solver, v value, merge bool) value {
+	switch v := v.(type) {
+	case set:
+		return tidyRelation(sv, v, merge)
+	case rel:
+		return tidyRelation(sv, v, merge)
+	case list:
+		elements := make(list, len(v))
+		for i, element := range v {
+			elements[i] = tidy(sv, element, merge)
+		}
+		return elements
+	}
+	return v
+}
+
+func tidyRelation[T relation](sv *isl.Solver, a T, merge bool) T {
+	_ = sv.Try(tidySteps, func() { // what is not done by then stays as it is
+		if a = sv.DetectEqualities(a); merge {
+			a = sv.Coalesce(a)
+		} else {
+			a = sv.RemoveRedundancies(a)
+		}
+	})
+	return a
 }
 
 // parameterSet is a set that constrains only parameters. It combines with any set or map.
@@ -63,6 +95,10 @@ func convert[T value](v value) (result T, ok bool) {
 	switch target := any(&result).(type) {
 	case *isl.UnionMap:
 		return result, isSet && set.IsPlainEmpty()
+	case *isl.Int:
+		n, isCount := v.(count)
+		*target = n.Int
+		return result, isCount
 	case *parameterSet:
 		if sets := set.Sets(); len(sets) == 1 && sets[0].Space().IsParams() {
 			target.Set = sets[0]

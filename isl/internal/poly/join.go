@@ -40,10 +40,28 @@ func (e *Engine) place(d, c *Conj, places []int, first int) {
 	}
 }
 
+// settle is simplify for a draft whose eliminations may add many redundant rows. Dropping those can
+// free further locals.
+func (e *Engine) settle(d *Conj) bool {
+	for e.simplify(d) {
+		if !e.grew {
+			return true
+		}
+		count := d.ineq.Rows
+		if !e.dropRedundant(d) {
+			break
+		}
+		if d.ineq.Rows == count || d.Locals() == 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // finish consumes the draft d, and appends its normal form unless it is empty. The hints are
 // points that may be in it.
 func (e *Engine) finish(conjs []*Conj, d *Conj, hints ...num.Row) []*Conj {
-	if e.simplify(d) && (!e.grew || e.dropRedundant(d)) {
+	if e.settle(d) {
 		for _, hint := range hints {
 			if !d.hasSample() && e.plainlyContains(d, hint) {
 				d.setSample(hint)
@@ -78,7 +96,7 @@ func (e *Engine) Project(vars int, a Part) []*Conj {
 
 // finishProjection is finish without the search for a point, since projection loses none.
 func (e *Engine) finishProjection(conjs []*Conj, d *Conj) []*Conj {
-	if e.simplify(d) && (!e.grew || e.dropRedundant(d)) {
+	if e.settle(d) {
 		conjs = append(conjs, e.freeze(d))
 	}
 	e.drafts.Put(d)
