@@ -18,7 +18,18 @@ func (s *scheduler) cluster(g group) (clusters []*band, reasons []string) {
 	if len(g.statements) == 0 {
 		return nil, nil
 	}
-	if s.mustCarry(g) && len(g.statements) > 1 && len(g.statements) <= manyStatements {
+	if s.options.Cluster && s.options.Fuse == Max {
+		if islands := g.islands(); len(islands) > 1 {
+			for _, island := range islands {
+				own, why := s.cluster(island)
+				clusters, reasons = append(clusters, own...), append(reasons, why...)
+			}
+			return clusters, reasons
+		}
+	}
+	// A sequence carries the edges between loops for nothing. Single instances get the earliest times instead.
+	if s.mustCarry(g) && len(g.statements) > 1 && len(g.statements) <= manyStatements &&
+		!slices.ContainsFunc(g.statements, func(t *statement) bool { return len(t.free) > 0 }) {
 		return []*band{newBand(g)}, nil
 	}
 	components, links := g.components()

@@ -36,6 +36,21 @@ func (g group) components() (components []group, links [][]*edge) {
 			arcs = append(arcs, [2]int{g.position[e.source], g.position[e.sink]})
 		}
 	}
+	return g.divide(arcs)
+}
+
+// islands splits a group into the parts that no edge connects.
+func (g group) islands() []group {
+	var arcs [][2]int
+	for _, e := range g.edges {
+		from, to := g.position[e.source], g.position[e.sink]
+		arcs = append(arcs, [2]int{from, to}, [2]int{to, from})
+	}
+	islands, _ := g.divide(arcs)
+	return islands
+}
+
+func (g group) divide(arcs [][2]int) (components []group, links [][]*edge) {
 	parts := Components(len(g.statements), arcs)
 	if len(parts) == 1 {
 		return []group{g}, make([][]*edge, 1)

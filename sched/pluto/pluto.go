@@ -93,7 +93,8 @@ type Options struct {
 	OuterCoincidence bool
 	// KeepCoincidence refuses a fusion that loses any parallel row.
 	KeepCoincidence bool
-	// Cluster makes Smart fuse along every proximity edge that costs no band depth, at any shift.
+	// Cluster makes Smart fuse along every proximity edge that costs no band depth, at any shift,
+	// and keeps Max from fusing what no edge connects.
 	Cluster bool
 	// Feautrier carries every dependence as early as possible, instead of forming bands.
 	Feautrier bool
