@@ -44,7 +44,7 @@ func (w *freeWriter) randomLoop() {
 		case 4:
 			s.from = fmt.Sprintf("greater(%s, (int)%s - %d)", s.from, x.text, w.between(1, 9))
 		case 5:
-			s.to = fmt.Sprintf("(%s) %s", s.to, pick(w.writer, "/ 2", "/ 3", ">> 1"))
+			s.to = fmt.Sprintf("((%s) %s)", s.to, pick(w.writer, "/ 2", "/ 3", ">> 1"))
 		}
 	}
 	w.loop(s, func(index) { w.sequence() })
@@ -204,7 +204,7 @@ func (w *freeWriter) subscripts(rank int) []index {
 		case choice < 37:
 			x = combine(2, x, 1, fixed(w.IntN(2)))
 		case choice == 37:
-			x = index{x.text + pick(w.writer, " / 2", " / 3", " >> 2"), 0, x.high}
+			x = index{"(" + x.text + pick(w.writer, " / 2", " / 3", " >> 2") + ")", 0, x.high}
 		case choice == 38:
 			x = index{x.text + pick(w.writer, " % 5", " & 3"), 0, constant(4)}
 		case choice == 39:
