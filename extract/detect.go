@@ -6,6 +6,7 @@
 //	domain.go       which iterations reach each block; value.go and condition.go describe what it meets
 //	lower.go        what is computed, as a graph; branches on data become predicates, and loops boxes (box.go)
 //	shape.go        the dimensions of arrays
+//	arms.go         accesses under predicates lose them where they can
 //	reload.go       values that are also in memory are read from there
 //	scalar.go       the others are recomputed, or kept in scalars
 //	assume.go       what the parameters must satisfy for all this to be true

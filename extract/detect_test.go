@@ -15,6 +15,7 @@ import (
 	"github.com/jscop/jscop/internal/clang/clangtest"
 	"github.com/jscop/jscop/ir"
 	"github.com/jscop/jscop/isl"
+	"github.com/jscop/jscop/jscop"
 	"github.com/jscop/jscop/pipeline"
 )
 
@@ -56,6 +57,59 @@ func TestAFailedNestYieldsItsLargestParts(t *testing.T) {
 		loops = append(loops, s.Loops)
 	}
 	if diff := cmp.Diff([]int{2, 1}, loops); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestIdiomsHaveTheirPlainModels(t *testing.T) {
+	t.Parallel()
+	type traits struct {
+		Statements, MayWrites, ConditionalLoads int
+		Row, Reduction                          string
+	}
+	want := map[string]traits{
+		"whole_both_arms":      {Statements: 1, Row: "ld"},
+		"whole_safe_loads":     {Statements: 1, Row: "ld"},
+		"whole_unsafe_loads":   {Statements: 1, ConditionalLoads: 1, Row: "ld"},
+		"whole_red_black":      {Statements: 1, Row: "ld"},
+		"whole_clamped_window": {Statements: 3, Row: "m"},
+		"whole_byte_extremes":  {Statements: 1, Row: "ld", Reduction: "llvm.umax"},
+	}
+	m, err := ir.Parse("in.ll", emit(t, clangtest.Find(t), "idioms.c", named))
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := map[string]traits{}
+	for _, g := range m.Functions() {
+		if _, ok := want[g.Name]; !ok {
+			continue
+		}
+		body, err := g.Body()
+		if err != nil {
+			t.Fatal(err)
+		}
+		scop := extract.Function(body, extract.Options{}).Regions[0].Scop
+		found := traits{Statements: len(scop.Statements)}
+		for _, a := range scop.Arrays {
+			if len(a.Sizes) > 1 && found.Row == "" {
+				found.Row = a.Sizes[1].Extent.String()
+			}
+		}
+		for _, s := range scop.Statements {
+			if s.Reduction != nil {
+				found.Reduction = s.Reduction.Operator
+			}
+			for _, op := range s.Body {
+				if op.Opcode == jscop.OpLoad && op.When != nil {
+					found.ConditionalLoads++
+				} else if op.Opcode == jscop.OpStore && s.Accesses[op.Access].Kind == jscop.MayWrite {
+					found.MayWrites++
+				}
+			}
+		}
+		got[g.Name] = found
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -194,7 +194,7 @@ func (m *modeler) addSite(s *site) *site {
 	for _, v := range m.undecided {
 		delete(m.forms, v)
 	}
-	m.undecided, s.pos = nil, m.reserve(1)
+	m.undecided, s.pos = nil, m.reserve(1+maxSunk*positionStep)
 	for _, in := range s.block.Instrs {
 		m.position[in] = m.reserve(positionStep)
 	}

@@ -89,7 +89,9 @@ func (m *modeler) model() *Region {
 	m.lowerSpan()
 	m.shapeArrays()
 	if m.given == nil {
+		m.sinkStores()
 		m.mergeEqualNodes()
+		m.speculateLoads()
 		m.reloadStoredValues()
 		m.shareStartValues()
 	}

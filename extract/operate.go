@@ -248,9 +248,9 @@ func (m *modeler) divide(in *ir.Instr) value {
 	return m.selectValue(m.atLeast(x, 0, in), x.transform(down), x.scale(minusOne).transform(down).scale(minusOne))
 }
 
-// wrapAround describes x % n for a parameter n if, as in a periodic subscript, x is plainly less than 2n.
+// wrapAround describes x % n for a parameter n if, as in a periodic subscript, x is plainly less than 3n.
 func (m *modeler) wrapAround(in *ir.Instr) value {
-	const notTiny = 16
+	const notTiny, maxTurns = 16, 2
 	d := m.domainOf(in)
 	if in.Op != ir.OpSRem && in.Op != ir.OpURem || d == nil {
 		return value{}
@@ -259,15 +259,21 @@ func (m *modeler) wrapAround(in *ir.Instr) value {
 	if !x.known() || !n.known() || x.mentions(isAtom) || n.mentions(varies) {
 		return value{}
 	}
-	once := m.combine(x, n, poly.Poly.Sub)
-	slack := m.combine(n, once, poly.Poly.Sub)
-	fits := m.and(m.atLeast(x, 0, in), m.atLeast(slack, 1, in), in)
-	if large := m.atLeast(n, notTiny, in); fits.obstacle != nil || large.obstacle != nil || !m.sv.IsSubset(m.both(d.set, large.holds), fits.holds) {
-		return value{}
+	rest, large := requireNonNegative(x, 1, isl.Int{}, in), m.atLeast(n, notTiny, in)
+	for less, turns := x, 0; turns < maxTurns; turns++ {
+		less = m.combine(less, n, poly.Poly.Sub)
+		rest = m.selectValue(m.atLeast(less, 0, in), less, rest)
+		slack := m.combine(n, less, poly.Poly.Sub)
+		fits := m.and(m.atLeast(x, 0, in), m.atLeast(slack, 1, in), in)
+		if fits.obstacle != nil || large.obstacle != nil {
+			break
+		}
+		if m.sv.IsSubset(m.both(d.set, large.holds), fits.holds) {
+			rest.needs = mergeNeeds(rest.needs, requireNonNegative(slack, 1, isl.NewInt(-1), in).needs)
+			return rest
+		}
 	}
-	rest := m.selectValue(m.atLeast(once, 0, in), once, requireNonNegative(x, 1, isl.Int{}, in))
-	rest.needs = mergeNeeds(rest.needs, requireNonNegative(slack, 1, isl.NewInt(-1), in).needs)
-	return rest
+	return value{}
 }
 
 // isUsuallyPositive reports whether a value can be negative only if a parameter is, which is rare

@@ -176,7 +176,11 @@ func (m *modeler) refuseBase(user *ir.Instr, base ir.Value) {
 		m.refuse(user, "keep the rows in one block, and index it as a[i*n + j]",
 			"%s is an array of pointers, so its rows may overlap", m.describe(base))
 	}
-	m.refuse(user, "index one pointer that does not change", "the pointer %s changes inside the loop, and not by a fixed step", m.describe(base))
+	pointer := "a pointer"
+	if name := m.sourceName(base); name != "" {
+		pointer = "the pointer `" + name + "`"
+	}
+	m.refuse(user, "index one pointer that does not change", "%s changes inside the loop, and not by a fixed step", pointer)
 }
 
 func (m *modeler) refuseUnbounded(x, y *array) {

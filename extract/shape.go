@@ -141,6 +141,22 @@ func stridesOf(strides []poly.Poly, offset poly.Poly) []poly.Poly {
 	return strides
 }
 
+// withoutRemainders drops the remainders that would blur a row's size. In i*n + (i + c) % 2, which is
+// spelled i*(n + 1) + c - 2*floor((i + c)/2), the stride of i is n.
+func withoutRemainders(offset poly.Poly) poly.Poly {
+	for _, t := range offset.Terms() {
+		if v := t.Vars; len(v) == 1 && v[0].Kind == isl.KindFloor && t.Coeff.Mod(v[0].Denominator()).IsZero() {
+			numerator := poly.Of(v[0].Numerator())
+			if slices.ContainsFunc(offset.GroupBy(varies), func(g poly.Group) bool {
+				return len(g.Vars) == 1 && isParametric(g.Coeff) && numerator.Mentions(g.Vars[0].Equal)
+			}) {
+				offset = offset.Sub(poly.Sum(t)).Add(numerator.Scale(t.Coeff.FloorDiv(v[0].Denominator())))
+			}
+		}
+	}
+	return offset
+}
+
 func smallerFirst(a, b poly.Poly) int {
 	return cmp.Or(a.Degree()-b.Degree(), len(a.Terms())-len(b.Terms()), a.Content().Cmp(b.Content()))
 }
@@ -162,7 +178,7 @@ func (s *shaper) splitOff() bool {
 	var strides []poly.Poly
 	for _, r := range s.refs {
 		if !r.wild {
-			strides = stridesOf(strides, r.rest)
+			strides = stridesOf(strides, withoutRemainders(r.rest))
 		}
 	}
 	slices.SortStableFunc(strides, smallerFirst)
@@ -258,8 +274,8 @@ func (s *shaper) divide(size poly.Poly) *division {
 		if remainder.Filter(isVarying).Degree() > 1 {
 			return nil
 		}
-		// The column n - 1 - j comes out as -1 - j, a row further down.
-		for _, rows := range []int64{0, 1, -1} {
+		// The column n - 1 - j comes out as -1 - j, a row further down, and the mirrored 2n - 2 - j two rows.
+		for _, rows := range []int64{0, 1, -1, 2} {
 			sub := s.subscriptOf(remainder.Add(size.Scale(isl.NewInt(rows))), r.extra)
 			if sub.unknown {
 				break

@@ -14,6 +14,7 @@ func tidy(s *jscop.Statement) {
 	if slices.ContainsFunc(s.Body, func(op *jscop.Op) bool { return op.Opcode == jscop.OpOpaque }) {
 		return
 	}
+	narrow(s)
 	mergeEqualOps(s)
 	storeAlways(s)
 	for _, op := range s.Body {

@@ -22,7 +22,7 @@ import (
 
 // Limits on one value, beyond which it is an atom.
 const (
-	maxPieces = 8
+	maxPieces = 16
 	maxTerms  = 48
 	maxDegree = 8
 	maxFloors = 4

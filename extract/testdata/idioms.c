@@ -79,6 +79,39 @@ WHOLE(clamped) {
   return 0;
 }
 
+#define WINDOW(name, edge)                                                     \
+  WHOLE(name) {                                                                \
+    for (int y = 0; y < n; y++)                                                \
+      for (int x = 0; x < m; x++) {                                            \
+        double sum = 0;                                                        \
+        for (int dy = -2; dy <= 2; dy++)                                       \
+          for (int dx = -2; dx <= 2; dx++)                                     \
+            sum += b[edge(y + dy, n) * m + edge(x + dx, m)] * c[dy * 5 + dx + 12]; \
+        a[y * m + x] = sum;                                                    \
+      }                                                                        \
+    return 0;                                                                  \
+  }
+
+static int clamp(int i, int n) { return i < 0 ? 0 : i >= n ? n - 1 : i; }
+static int wrap(int i, int n) { return (i + n) % n; }
+static int mirror(int i, int n) {
+  if (i < 0)
+    i = -i;
+  return i >= n ? 2 * n - 2 - i : i;
+}
+
+WINDOW(clamped_window, clamp)
+WINDOW(wrapped_window, wrap)
+WINDOW(mirrored_window, mirror)
+
+WHOLE(red_black) {
+  for (int colour = 0; colour < 2; colour++)
+    for (int i = 1; i < n - 1; i++)
+      for (int j = 1 + (i + colour) % 2; j < m - 1; j += 2)
+        a[i * ld + j] = (a[(i - 1) * ld + j] + a[(i + 1) * ld + j] + a[i * ld + j - 1] + a[i * ld + j + 1]) / 4;
+  return 0;
+}
+
 WHOLE(divisions) {
   for (int i = 0; i < n / 2; i++)
     for (int j = 0; j < m >> 1; j++)
@@ -212,6 +245,51 @@ WHOLE(data_branches) {
   return 0;
 }
 
+WHOLE(both_arms) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++)
+      if (b[i * ld + j] > 0.5)
+        a[i * ld + j] = c[j] + 1;
+      else if (b[i * ld + j] > 0.25)
+        a[i * ld + j] = c[j] * 2;
+      else
+        a[i * ld + j] -= c[j];
+  return 0;
+}
+
+WHOLE(crossed_arms) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++)
+      if (a[i] > a[j])
+        a[i] = b[j], a[j] += c[i], c[j] = a[i];
+      else
+        c[j] = a[j], a[j] = b[i], a[i] -= c[i];
+  return 0;
+}
+
+WHOLE(safe_loads) {
+  for (int k = 0; k < n; k++)
+    for (int i = 0; i < n; i++)
+      for (int j = 0; j < n; j++)
+        a[i * ld + j] = a[i * ld + j] > 0.99 || (a[i * ld + k] > 0.99 && a[k * ld + j] > 0.99);
+  return 0;
+}
+
+WHOLE(unsafe_loads) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++)
+      a[i * ld + j] = b[i * ld + j] > 0.5 ? b[i * ld + j + 1] : 0;
+  return 0;
+}
+
+WHOLE(byte_extremes) {
+  uint8_t *to = (uint8_t *)a, *from = (uint8_t *)b;
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++)
+      to[8 * i] = MAX(to[8 * i], MIN(from[i * ld + j], 200));
+  return 0;
+}
+
 WHOLE(data_subscripts) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < m; j++)
@@ -285,5 +363,6 @@ int main(void) {
   RUN(running_index), RUN(band), RUN(clamped), RUN(divisions), RUN(periodic), RUN(previous), RUN(strided);
   RUN(variable_step), RUN(any_step), RUN(jumps), RUN(loaded_bounds), RUN(structs), RUN(bulk), RUN(calls);
   RUN(hints), RUN(errors), RUN(data_branches), RUN(data_subscripts), RUN(data_loop), RUN(data_break), RUN(sparse);
-  RUN(live_out);
+  RUN(live_out), RUN(clamped_window), RUN(wrapped_window), RUN(mirrored_window), RUN(red_black), RUN(both_arms);
+  RUN(crossed_arms), RUN(safe_loads), RUN(unsafe_loads), RUN(byte_extremes);
 }

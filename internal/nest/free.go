@@ -1,6 +1,9 @@
 package nest
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // freeForm writes loops, conditions and statements with no plan at all.
 func (w *writer) freeForm() {
@@ -127,17 +130,34 @@ func (w *freeWriter) statement() {
 	value := w.value(e, w.between(1, 2))
 	switch choice := w.IntN(20); {
 	case choice == 0:
-		w.line("{ %s x = %s; if (x > %s) %[3]s = x; }", e.name, value, target)
+		w.line(pick(w.writer, "{ %s x = %s; if (x > %s) %[3]s = x; }", "{ %s x = %s; %s = x < %[3]s ? x : %[3]s; }"), e.name, value, target)
 	case choice == 1:
 		w.line("for (unsigned x = %s & 3; x > 0; x--) %s += %s;", w.value(unsigned, 0), target, value)
 	case choice == 2:
 		w.search(target, e)
+	case choice < 5:
+		w.arms(target, a)
 	case choice < 10:
 		w.line("%s = %s;", target, value)
 	case e.isInteger():
 		w.line("%s %s %s;", target, pick(w.writer, "+=", "+=", "^=", "|=", "*="), value)
 	default:
 		w.line("%s %s %s;", target, pick(w.writer, "+=", "+=", "-="), value)
+	}
+}
+
+// arms writes a branch on data whose arms store to the same places, in any order, and mostly to all.
+func (w *freeWriter) arms(target string, a *array) {
+	other := w.cell(a)
+	heads := []string{"if (" + w.value(double, 0) + " > 0.5)", "else if (" + w.value(double, 0) + " < 0.25)", "else"}
+	for _, head := range slices.Delete(heads, 1, w.between(1, 2)) {
+		w.block(head, func() {
+			for _, cell := range shuffled(w.writer, []string{target, other, w.cell(a)}) {
+				if w.chance(75) {
+					w.line("%s %s %s;", cell, pick(w.writer, "=", "=", "+="), w.value(unsignedChar, 0)+" % 5")
+				}
+			}
+		})
 	}
 }
 
@@ -193,7 +213,7 @@ func (w *freeWriter) subscripts(rank int) []index {
 		if inOrder {
 			x = w.loops[max(len(w.loops)-rank+d, 0)]
 		}
-		switch choice := w.IntN(43); {
+		switch choice := w.IntN(44); {
 		case choice < 22:
 		case choice < 30:
 			x = x.shifted(w.between(-2, 2))
@@ -212,6 +232,9 @@ func (w *freeWriter) subscripts(rank int) []index {
 			x = index{fmt.Sprintf("(%s + %d) %% (%s)", x.text, w.IntN(3), period), 0, period.plus(-1)}
 		case choice == 40:
 			x = index{fmt.Sprintf("greater((int)%s - %d, 0)", x.text, w.between(1, 2)), 0, x.high}
+		case choice == 42:
+			last := x.high.cover(constant(0))
+			x = index{fmt.Sprintf("lesser(greater((int)%s + (int)%s - 2, 0), %s)", x.grouped(), w.counter().grouped(), last), 0, last}
 		case choice == 41 && w.before[x.text]:
 			x = index{"before_" + x.text, 0, x.high.cover(constant(0))}
 		default:
