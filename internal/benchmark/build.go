@@ -29,7 +29,7 @@ const (
 )
 
 // patience limits each compilation and each run.
-const patience = 2 * time.Minute
+const patience = 10 * time.Minute
 
 type contender struct {
 	name      string
