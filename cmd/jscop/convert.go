@@ -3,13 +3,13 @@ package main
 import (
 	"errors"
 	"fmt"
-	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/jscop/jscop/isl"
-	"github.com/jscop/jscop/isl/schedule"
 	"github.com/jscop/jscop/jscop"
+	"github.com/jscop/jscop/jscop/isltree"
 	"github.com/jscop/jscop/jscop/openscop"
 )
 
@@ -29,6 +29,7 @@ func init() {
 			outputFlag(),
 			choiceFlag("to", "the `FORMAT` to write", "jscop", "openscop", "scoplib", "tree"),
 			&cli.StringFlag{Name: "onto", Usage: "take all but the schedules from the JSCoP `FILE`", TakesFile: true},
+			switchFlag("order-only", "to or from a schedule tree, carry the order and leave out what only one side can say"),
 		},
 		run: runConvert,
 	})
@@ -48,11 +49,11 @@ func runConvert(c *cli.Context) error {
 			if base.scop == nil {
 				return fmt.Errorf("%s: --onto needs a JSCoP file", base.name)
 			}
-			if f.scop, err = f.onto(sv, base.scop); err != nil {
+			if f.scop, err = f.onto(sv, base.scop, c.Bool("order-only")); err != nil {
 				return err
 			}
 		}
-		data, err := f.marshal(sv, c.String("to"))
+		data, err := f.marshal(sv, c.String("to"), c.Bool("order-only"))
 		if err != nil {
 			return inFile(f.name, err)
 		}
@@ -60,41 +61,29 @@ func runConvert(c *cli.Context) error {
 	})
 }
 
-func (f scheduleFile) onto(sv *isl.Solver, base *jscop.Scop) (*jscop.Scop, error) {
-	switch {
+func (f scheduleFile) onto(sv *isl.Solver, base *jscop.Scop, orderOnly bool) (scop *jscop.Scop, err error) {
+	switch s := f.schedule; {
 	case f.openScop != nil:
 		return f.openScop.Onto(sv, base)
 	case f.scop != nil:
-		return nil, fmt.Errorf("%s: --onto is for the files of other tools, and this is JSCoP", f.name)
+		err = errors.New("--onto is for the files of other tools, and this is JSCoP")
+	case s.Tree != nil && (orderOnly || isltree.Requests(s.Tree) == nil):
+		scop, err = isltree.Onto(sv, s.Tree.Map(sv), s.Tree.Context(sv), base)
+	case s.Tree != nil:
+		err = errUnsaid("JSCoP", isltree.Requests(s.Tree))
+	case orderOnly || s.Options.IsPlainEmpty():
+		scop, err = isltree.Onto(sv, s.Map, s.Context, base)
+	default:
+		err = errUnsaid("JSCoP", []string{"isl's options"})
 	}
-	flat, hasOptions := f.schedule.Map, !f.schedule.Options.IsPlainEmpty()
-	if tree := f.schedule.Tree; tree != nil {
-		flat = tree.Map(sv)
-		for _, leaf := range tree.Leaves(sv) {
-			hasOptions = hasOptions || slices.ContainsFunc(leaf.Dims, func(d schedule.Dim) bool { return d.Band != nil && !d.Band.Options.IsPlainEmpty() })
-		}
-	}
-	if hasOptions {
-		return nil, fmt.Errorf("%s: isl's options cannot be carried over; remove them, and add marks to the result", f.name)
-	}
-	schedules := map[string]isl.Map{}
-	for _, m := range flat.Maps() {
-		s := base.Statement(m.Space().In().Name())
-		if s == nil || s.Domain.Dims() != m.InDims() || !schedules[s.Name].IsZero() {
-			return nil, fmt.Errorf("%s: %v is not the schedule of a statement of the SCoP", f.name, m)
-		}
-		for _, name := range m.Space().Params() {
-			if !slices.Contains(base.Context.Space().Params(), name) {
-				return nil, fmt.Errorf("%s: the SCoP has no parameter %s", f.name, name)
-			}
-		}
-		schedules[s.Name] = m
-	}
-	scop, err := openscop.Reschedule(sv, base, schedules, nil)
 	return scop, inFile(f.name, err)
 }
 
-func (f scheduleFile) marshal(sv *isl.Solver, format string) ([]byte, error) {
+func errUnsaid(format string, parts []string) error {
+	return fmt.Errorf("%s cannot say %s; --order-only leaves that out", format, strings.Join(parts, ", "))
+}
+
+func (f scheduleFile) marshal(sv *isl.Solver, format string, orderOnly bool) ([]byte, error) {
 	switch {
 	case f.scop == nil && f.schedule.Tree != nil && format == "tree":
 		return []byte(f.schedule.Tree.Format(sv)), nil
@@ -104,27 +93,15 @@ func (f scheduleFile) marshal(sv *isl.Solver, format string) ([]byte, error) {
 		return openscop.Marshal(sv, f.scop), nil
 	case format == "scoplib":
 		return openscop.MarshalScopLib(sv, f.scop)
-	case format == "tree":
-		return marshalTree(sv, f.scop)
+	case format != "tree":
+		return jscop.Marshal(f.scop), nil
 	}
-	return jscop.Marshal(f.scop), nil
-}
-
-func marshalTree(sv *isl.Solver, scop *jscop.Scop) ([]byte, error) {
-	if len(scop.Marks) > 0 || !scop.Dead.IsPlainEmpty() {
-		return nil, errors.New(`a schedule tree cannot say what "marks" and "dead" do; remove them from the file first`)
+	if decisions := isltree.Decisions(sv, f.scop); decisions != nil && !orderOnly {
+		return nil, errUnsaid("a schedule tree", decisions)
 	}
-	var statements []schedule.Flat
-	for _, s := range scop.Statements {
-		if !sv.IsSingleValued(sv.IntersectDomain(s.Schedule, s.Domain)) {
-			return nil, fmt.Errorf("a schedule tree cannot give an instance of %s several times", s.Name)
-		}
-		statements = append(statements, schedule.Flat{Domain: s.Domain, Schedule: s.Schedule})
-	}
-	tree := schedule.FromFlat(sv, statements)
-	if !scop.Context.IsPlainUniverse() {
-		known := sv.IntersectParams(isl.NewSet(isl.SetSpace(isl.AnonymousTuple(0))), scop.Context)
-		tree.Child = &schedule.Context{Known: known, Child: tree.Child}
+	tree, err := isltree.Of(sv, f.scop)
+	if err != nil {
+		return nil, err
 	}
 	return []byte(tree.Format(sv)), nil
 }

@@ -2,14 +2,17 @@ package openscop
 
 import (
 	"encoding/json/jsontext"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/jscop/jscop/isl"
 	"github.com/jscop/jscop/jscop"
+	"github.com/jscop/jscop/jscop/internal/retime"
 )
+
+const sourceKey = "source"
 
 // Scop returns the model that the file describes. One without our extension has no types and no
 // bodies; the text of each statement is kept under the key "source".
@@ -48,6 +51,7 @@ func (f *File) model(sv *isl.Solver, params []string) *jscop.Scop {
 	if f.context != nil {
 		scop.Context = sv.Params(f.context.set(sv, params))
 	}
+	numbers := map[string]int64{}
 	for i, t := range f.statements {
 		if t.domain == nil {
 			f.fail(sv, t, "the statement has no domain")
@@ -75,7 +79,7 @@ func (f *File) model(sv *isl.Solver, params []string) *jscop.Scop {
 				s.Schedule = sv.Union(s.Schedule, jscop.PadSchedule(toMap(relation{part}), length))
 			}
 		}
-		s.OriginalSchedule, s.Loops = s.Schedule, loopNames(sv, s, f.loops)
+		s.OriginalSchedule, s.Loops = s.Schedule, retime.LoopNames(sv, s, f.loops)
 		for _, a := range t.accesses {
 			both := toMap(a.relation).Flatten()
 			name, dims := f.arrays[a.array], both.Dims()-n-1
@@ -84,14 +88,18 @@ func (f *File) model(sv *isl.Solver, params []string) *jscop.Scop {
 			}
 			cells := sv.ProjectOut(both, n, 1).AsMap(tuple, isl.NewTuple(name, make([]string, dims)...))
 			s.Accesses = append(s.Accesses, jscop.Access{Kind: a.kind, Relation: cells, Original: cells})
+			if other, taken := numbers[name]; taken && other != a.array {
+				f.fail(sv, t, "the arrays %d and %d are both called %s", other, a.array, name)
+			}
+			numbers[name] = a.array
 			if known := scop.Array(name); known == nil {
 				scop.Arrays = append(scop.Arrays, &jscop.Array{Name: name, Storage: jscop.Memory, Sizes: slices.Repeat([]jscop.Size{{Opaque: "*"}}, dims)})
 			} else if len(known.Sizes) != dims {
 				f.fail(sv, t, "the array %s has %d subscripts here, and %d before", name, dims, len(known.Sizes))
 			}
 		}
-		if source, _ := jsontext.AppendQuote(nil, t.text); t.text != "" {
-			s.Extra = jscop.Extra{"source": source}
+		if source, _ := jsontext.AppendQuote(nil, strings.ToValidUTF8(t.text, "?")); t.text != "" {
+			s.Extra = jscop.Extra{sourceKey: source}
 		}
 		scop.Statements = append(scop.Statements, s)
 	}
@@ -137,7 +145,7 @@ func (f *File) onto(sv *isl.Solver, base *jscop.Scop) *jscop.Scop {
 	for _, s := range scop.Statements {
 		schedules[s.Name] = f.merge(sv, scop, s, parts[s])
 	}
-	scop, err := Reschedule(sv, scop, schedules, f.loops)
+	scop, err := retime.Scop(sv, scop, schedules, f.loops)
 	if err != nil {
 		sv.Fail(fmt.Errorf("%s: %w", f.name, err))
 	}
@@ -219,46 +227,4 @@ func cells(sv *isl.Solver, scop *jscop.Scop, m isl.Map, ours jscop.Access, named
 		m = sv.ProjectOutRange(m, 0, 1)
 	}
 	return m.WithOut(isl.NewTuple(name, make([]string, m.OutDims())...))
-}
-
-// Reschedule returns base with the given schedules, by the names of the statements. New loops take
-// their names from hints, by dimension. It fails if a statement with marks would change, since
-// the marks speak of its old loops.
-func Reschedule(sv *isl.Solver, base *jscop.Scop, schedules map[string]isl.Map, hints []string) (*jscop.Scop, error) {
-	scop := base.Clone()
-	for _, s := range scop.Statements {
-		schedule, ok := schedules[s.Name]
-		if !ok {
-			return nil, fmt.Errorf("statement %s has no schedule", s.Name)
-		}
-		length := max(schedule.OutDims(), s.Schedule.OutDims())
-		live := func(m isl.Map) isl.Map {
-			return sv.IntersectParams(sv.IntersectDomain(jscop.PadSchedule(m, length), s.Domain), scop.Context)
-		}
-		if sv.IsEqual(live(schedule), live(s.Schedule)) {
-			continue
-		}
-		if slices.ContainsFunc(scop.Marks, func(m jscop.Mark) bool { return !m.Instances.Extract(s.Domain.Space()).IsPlainEmpty() }) {
-			return nil, errors.New("statement " + s.Name + " has a new schedule, but marks on its old loops; start from a file without marks")
-		}
-		s.Schedule = sv.GistDomain(schedule, s.Domain).WithParams(scop.Context.Space().Params())
-		s.Loops = loopNames(sv, s, hints)
-	}
-	return scop, nil
-}
-
-// loopNames names each dimension of the statement's schedule that is not constant.
-func loopNames(sv *isl.Solver, s *jscop.Statement, hints []string) []string {
-	names := make([]string, s.Schedule.OutDims())
-	times := sv.Range(sv.IntersectDomain(s.Schedule, s.Domain))
-	point, ok := sv.Sample(times)
-	for d := range names {
-		if !ok || sv.IsSubset(times, times.Where(isl.Dim(d).EQ(isl.ConstInt(point.Coords[d])))) {
-			continue
-		}
-		if names[d] = fmt.Sprint("c", d); d < len(hints) && isl.IsIdentifier(hints[d]) && !slices.Contains(names, hints[d]) {
-			names[d] = hints[d]
-		}
-	}
-	return names
 }

@@ -1,6 +1,7 @@
 package openscop
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -73,7 +74,7 @@ func (f *File) readOpenScop(s *scanner) {
 	s.next("the language")
 	f.paramCount = -1
 	kind, context := f.relation(s)
-	if kind != "CONTEXT" || context != nil && context[0].outputs+context[0].inputs > 0 {
+	if context != nil && (kind != "CONTEXT" || context[0].outputs+context[0].inputs > 0) {
 		s.fail("expected a CONTEXT relation with only parameters")
 	}
 	f.context = context
@@ -127,7 +128,8 @@ func (f *File) relation(s *scanner) (kind string, r relation) {
 func (f *File) readStatement(s *scanner) statement {
 	relations := s.count("the number of a statement's relations")
 	t := statement{line: s.at}
-	for range relations {
+	// The specification's own example has one more than it announces.
+	for i := 0; i < relations || isAccessKind(s.peek()); i++ {
 		switch kind, r := f.relation(s); {
 		case r == nil:
 		case kind == "DOMAIN" && t.domain == nil && r[0].inputs == 0:
@@ -156,6 +158,10 @@ func (f *File) readStatement(s *scanner) statement {
 	return t
 }
 
+func isAccessKind(word string) bool {
+	return slices.Contains(slices.Collect(maps.Values(accessKinds)), word)
+}
+
 func readAccess(s *scanner, kind string, r relation) access {
 	a := access{relation: r}
 	for ours, theirs := range accessKinds {
@@ -166,16 +172,22 @@ func readAccess(s *scanner, kind string, r relation) access {
 	if a.kind == "" {
 		s.fail("expected one DOMAIN without inputs, one SCATTERING, or a READ, WRITE or MAY_WRITE; found %q", kind)
 	}
-	for _, row := range r[0].rows {
-		last := len(row) - 1
-		if r[0].defines(row) == 0 && r[0].outputs > 0 && !slices.ContainsFunc(row[2:last], func(n isl.Int) bool { return !n.IsZero() }) {
-			a.array, _ = row[last].Neg().FloorDiv(row[1]).Int64()
-		}
-	}
-	if a.array <= 0 {
-		s.fail("the first output of an access must be the number of its array")
+	a.array = r[0].array()
+	if a.array <= 0 || slices.ContainsFunc(r, func(m matrix) bool { return m.array() != a.array }) {
+		s.fail("the first output of an access must be the number of its one array")
 	}
 	return a
+}
+
+// array returns the value that an equality gives to the first output, or 0.
+func (m matrix) array() (number int64) {
+	for _, row := range m.rows {
+		last := len(row) - 1
+		if m.outputs > 0 && m.defines(row) == 0 && !slices.ContainsFunc(row[2:last], func(n isl.Int) bool { return !n.IsZero() }) {
+			number, _ = row[last].Neg().FloorDiv(row[1]).Int64()
+		}
+	}
+	return number
 }
 
 func (f *File) skip(tag string) {
@@ -235,10 +247,15 @@ func (f *File) readScopLibStatement(s *scanner) statement {
 		if iterators < 0 {
 			iterators = max(0, n[1]-2-f.paramCount)
 		}
-		if want := 2 + iterators + f.paramCount; n[1] != want && n[0] > 0 {
+		if want := 2 + iterators + f.paramCount; want > maxColumns {
+			s.fail("a matrix may have %d columns at most", maxColumns)
+		} else if n[1] != want && n[0] > 0 {
 			s.fail("expected %d columns, found %d", want, n[1])
 		}
 		return n[0], n[1]
+	}
+	if parts == 0 {
+		s.fail("a domain has at least one part")
 	}
 	for range parts {
 		rows := s.constraints(size())
@@ -246,6 +263,9 @@ func (f *File) readScopLibStatement(s *scanner) statement {
 	}
 	if s.count("0 or 1, for whether there is a scattering") > 0 {
 		rows := s.rows(size())
+		if len(rows) > maxColumns {
+			s.fail("a scattering may have %d rows at most", maxColumns)
+		}
 		t.schedule = graph(rows, iterators)
 	}
 	if s.count("0 or 1, for whether there are accesses") > 0 {
@@ -257,8 +277,8 @@ func (f *File) readScopLibStatement(s *scanner) statement {
 					n++
 				}
 				array, _ := rows[0][0].Int64()
-				if array <= 0 {
-					s.fail("an access must start with the number of its array")
+				if array <= 0 || n > maxColumns {
+					s.fail("an access must start with the number of its array, and have %d subscripts at most", maxColumns)
 				}
 				number := make([]isl.Int, len(rows[0]))
 				number[len(number)-1] = rows[0][0]

@@ -13,7 +13,7 @@ import (
 // maxCount bounds every count in a file, and maxColumns the width of a matrix.
 const (
 	maxCount   = 1_000_000
-	maxColumns = 1000
+	maxColumns = 256
 )
 
 // A scanner reads lines, and skips blank ones and comments. A fault fails the Solver.

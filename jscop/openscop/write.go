@@ -3,6 +3,7 @@ package openscop
 import (
 	"bytes"
 	"cmp"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"slices"
@@ -112,13 +113,17 @@ func (w *writer) relation(kind string, r relation, iterators []string) {
 	w.line("")
 }
 
-// body writes the statement as a call, which lets its name survive other tools.
+// body writes the text that another tool gave the statement, or else a call, which lets its name survive such tools.
 func (w *writer) body(s *jscop.Statement) {
 	iterators := s.Iterators(w.params)
 	if len(iterators) > 0 {
 		w.line("# Iterators\n%s", strings.Join(iterators, " "))
 	}
-	w.line("# Body\n%s(%s);", s.Name, strings.Join(iterators, ","))
+	var text string
+	if json.Unmarshal(s.Extra[sourceKey], &text) != nil || text == "" || strings.ContainsAny(text, "\n#") || strings.Contains(text, "</") {
+		text = fmt.Sprintf("%s(%s);", s.Name, strings.Join(iterators, ","))
+	}
+	w.line("# Body\n%s", text)
 }
 
 func (w *writer) extensions() {
