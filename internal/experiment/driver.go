@@ -114,7 +114,11 @@ func (d *driver) Build(ctx context.Context, scop *jscop.Scop) (Program, error) {
 	if keepsOriginal(scop) {
 		return d.original, nil
 	}
-	return d.link(ctx, scop)
+	e, err := d.link(ctx, scop)
+	if err != nil {
+		return nil, err
+	}
+	return e, nil
 }
 
 func (d *driver) link(ctx context.Context, scop *jscop.Scop) (*executable, error) {
@@ -128,8 +132,10 @@ func (d *driver) link(ctx context.Context, scop *jscop.Scop) (*executable, error
 	if slices.ContainsFunc(scop.Marks, func(m jscop.Mark) bool { return m.Kind == jscop.Parallel }) {
 		argv = append(argv, clang.OpenMP(d.image.region.Function.Module.Triple))
 	}
-	_, err = clang.Output(ctx, []byte(text), argv...)
-	return e, err
+	if _, err := clang.Output(ctx, []byte(text), argv...); err != nil {
+		return nil, err
+	}
+	return e, nil
 }
 
 type executable struct {

@@ -99,7 +99,9 @@ func errTooLarge(sizes Sizes) error {
 func (im *image) place(a argument, measured map[string]area) {
 	var low, high int64
 	for _, name := range a.arrays {
-		low, high = min(low, measured[name].first), max(high, measured[name].last+measured[name].step)
+		extent := measured[name]
+		margin := slices.Max(append([]int64{extent.step}, extent.strides...)) // the guard may take rows to be whole
+		low, high = min(low, extent.first-margin), max(high, extent.last+margin)
 	}
 	gap := int64(3 * lineBytes * (1 + len(im.pointers)))
 	base := (im.size + gap - low) / lineBytes * lineBytes

@@ -21,7 +21,7 @@ func (r Report) Rows() [][]string {
 	rows := [][]string{{"schedule", "time", "spread", "speed-up", "GFLOP/s", "results"}}
 	for i, result := range r.Results {
 		row := []string{result.Name, "-", "-", "-", "-", string(result.Verdict)}
-		if result.Samples != nil {
+		if len(result.Samples) > 0 {
 			row[1], row[3] = Time(result.Seconds), fmt.Sprintf("%.2fx", result.Speedup)
 		}
 		if len(result.Samples) > 1 {

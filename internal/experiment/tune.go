@@ -27,7 +27,7 @@ type Tuner struct {
 	// Progress is told of each trial, and whether it came from the log.
 	Progress func(t Trial, best Trial, logged bool)
 
-	trials []trial
+	trials []*trial
 }
 
 type trial struct {
@@ -41,7 +41,9 @@ const (
 	finalRounds   = 7
 	searchShare   = 0.85 // of the time
 	compileLimit  = time.Minute
-	worthRetiming = 1.2  // times the best
+	trialRounds   = 5
+	noise         = 0.2  // of one ratio of two times
+	hopeless      = 3    // times the best
 	worthChanging = 1.03 // the least gain over the default that is believed
 )
 
@@ -74,7 +76,7 @@ func (t *Tuner) Tune(ctx context.Context) (Entry, Report, error) {
 // try measures a candidate, unless the log knows it. The error is for the end of the context, or the log.
 func (t *Tuner) try(ctx context.Context, c *search.Candidate) (Trial, error) {
 	key := trialKey(t.Rig.Setting(), t.Subject.Model.Fingerprint, c.Key)
-	entry := trial{scop: c.Scop}
+	entry := &trial{scop: c.Scop}
 	var logged bool
 	if entry.Trial, logged = t.Log.trials[key]; !logged {
 		var result Result
@@ -84,7 +86,7 @@ func (t *Tuner) try(ctx context.Context, c *search.Candidate) (Trial, error) {
 		}
 		entry.Trial = Trial{Name: c.Name, Verdict: result.Verdict, Detail: result.Detail, Estimate: math.Round(c.Estimate)}
 		if result.Verdict.Sound() {
-			entry.Seconds = slices.Min(result.Samples)
+			entry.Seconds = result.Seconds
 		}
 		if err := t.Log.add(key, entry.Trial); err != nil {
 			return Trial{}, err
@@ -93,20 +95,22 @@ func (t *Tuner) try(ctx context.Context, c *search.Candidate) (Trial, error) {
 	entry.Name = c.Name
 	t.trials = append(t.trials, entry)
 	if t.Progress != nil {
-		t.Progress(entry.Trial, t.best(), logged)
+		t.Progress(entry.Trial, t.best().Trial, logged)
 	}
 	return entry.Trial, nil
 }
 
 // ranking returns the sound trials, the fastest first.
-func (t *Tuner) ranking() []trial {
-	sound := slices.DeleteFunc(slices.Clone(t.trials), func(e trial) bool { return !e.Verdict.Sound() })
-	slices.SortStableFunc(sound, func(a, b trial) int { return cmp.Compare(a.Seconds, b.Seconds) })
+func (t *Tuner) ranking() []*trial {
+	sound := slices.DeleteFunc(slices.Clone(t.trials), func(e *trial) bool { return !e.Verdict.Sound() })
+	slices.SortStableFunc(sound, func(a, b *trial) int { return cmp.Compare(a.Seconds, b.Seconds) })
 	return sound
 }
 
-func (t *Tuner) best() Trial { return append(t.ranking(), trial{})[0].Trial }
+func (t *Tuner) best() *trial { return append(t.ranking(), &trial{})[0] }
 
+// measure builds and times a candidate. A machine's speed drifts, so the best so far takes turns
+// with it, and the ratio counts. The user's builds take too long to switch between.
 func (t *Tuner) measure(ctx context.Context, scop *jscop.Scop) (program Program, result Result) {
 	defer func() {
 		if fault := recover(); fault != nil {
@@ -115,18 +119,29 @@ func (t *Tuner) measure(ctx context.Context, scop *jscop.Scop) (program Program,
 	}()
 	building, cancel := Within(ctx, compileLimit)
 	defer cancel()
-	if _, users := t.Rig.(*shell); users {
-		building = ctx // there is no telling how long that build should take
+	_, users := t.Rig.(*shell)
+	if users {
+		building = ctx
 	}
 	program, err := t.Rig.Build(building, scop)
 	if err != nil {
 		result.record(Sample{}, err)
 		return nil, result
 	}
-	for round := range 3 {
-		sample, err := run(ctx, program, round == 0, cmp.Or(t.Limit, 2*time.Second+4*t.Rig.Setting().lap))
+	best, limit := t.best(), cmp.Or(t.Limit, 2*time.Second+4*t.Rig.Setting().lap)
+	if best.scop != nil && best.program == nil && !users { // it came from the log
+		best.program, _ = t.Rig.Build(building, best.scop) // without it, plain times serve
+	}
+	for round := range trialRounds {
+		sample, err := run(ctx, program, round == 0, limit)
+		if err == nil && best.program != nil && !users && sample.Seconds < hopeless*best.Seconds {
+			if now, err := run(ctx, best.program, false, limit); err == nil {
+				sample.Seconds *= best.Seconds / now.Seconds
+			}
+		}
 		result.record(sample, err)
-		if best := t.best().Seconds; !result.Verdict.Sound() || best > 0 && slices.Min(result.Samples) > worthRetiming*best {
+		// The more rounds there have been, the less of a lag can be put down to noise.
+		if !result.Verdict.Sound() || best.scop != nil && result.Seconds > best.Seconds*(1+noise/float64((round+1)*(round+1))) {
 			break
 		}
 	}
@@ -135,7 +150,7 @@ func (t *Tuner) measure(ctx context.Context, scop *jscop.Scop) (program Program,
 
 // final races the best against the default. The least of many noisy times is too good, so they are measured afresh.
 func (t *Tuner) final(ctx context.Context) (Entry, Report, error) {
-	field := []trial{t.trials[0]}
+	field := []*trial{t.trials[0]}
 	for _, e := range t.ranking() {
 		if e.Name == field[0].Name || len(field) > finalists {
 			break
