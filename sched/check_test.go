@@ -49,6 +49,31 @@ func TestCheckAgreesWithRunning(t *testing.T) {
 	}
 }
 
+// TestEditedAccessesAgreeWithRunning checks only what is accepted: the judge may refuse an edit that happens to be harmless.
+func TestEditedAccessesAgreeWithRunning(t *testing.T) {
+	legal := 0
+	for seed := range *seeds {
+		g := schedtest.NewGenerator(seed)
+		source := g.Source()
+		if seed%2 == 0 {
+			source = strings.ReplaceAll(source, "] = ", "] := ")
+		}
+		scop := schedtest.Scop(source)
+		if g.Redirect(scop); seed%3 == 0 {
+			g.Shuffle(scop)
+		}
+		schedtest.Solve(t, func(sv *isl.Solver) {
+			if len(sched.Check(sv, scop)) == 0 {
+				legal++
+				schedtest.MustAgree(t, sv, scop)
+			}
+		})
+	}
+	if legal < *seeds/10 || legal > *seeds*9/10 {
+		t.Errorf("%d of %d random edits are legal, which tests only one side", legal, *seeds)
+	}
+}
+
 func sizeOf(v *sched.Violation) int64 {
 	if len(v.Parameters) == 0 {
 		return 0
@@ -221,6 +246,12 @@ func TestCheck(t *testing.T) {
 		{"carried scalar", product, func(e editor) { e.mark(jscop.Parallel, "c3") }, "flow dependence on s[]"},
 		{"mapped scalar", product, func(e editor) { inPlace(e); e.schedule("[i, 0, j]", "[i, 1, k, j]", "[i, 2, j]") }, ""},
 		{"dead self-copy", product, func(e editor) { inPlace(e); e.Dead = isl.MustParseUnionSet("{ W[i, j] }") }, ""},
+		{"dropped self-copy", product, func(e editor) { inPlace(e); e.access("W", 1, "C[i, j] : i < j") }, ""},
+		{"wrong copy early in a long chain", "P[t] : 0 <= t < 50 | [t, 0] | B[0] := A[0]\nQ[t] : 0 <= t < 50 | [t, 1] | A[0] := B[0]", func(e editor) {
+			e.Dead = isl.MustParseUnionSet("{ P[1]; Q[1] }")
+			e.access("P", 0, "A[0] : t != 20; A[1] : t = 20")
+			e.access("Q", 0, "B[0] : t != 20; B[1] : t = 20")
+		}, "instead of"},
 		{"needed copy", product, func(e editor) { e.Dead = isl.MustParseUnionSet("{ W[1, j] }") }, `key "dead": W[1, 0] is not dead: afterwards C[1, 0] holds`},
 		{"lost read", product, func(e editor) { e.access("U", 1, "A[k, i]") },
 			`statement U, access 1, key "relation": ` + "U[0, 0, 1] reads A[1, 0], which holds the value that A[1, 0] had on entry instead of the value that A[0, 1] had on entry, when n = 2"},

@@ -11,9 +11,11 @@ package sched
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/jscop/jscop/isl"
+	"github.com/jscop/jscop/jscop"
 )
 
 // An edit is the part of a SCoP whose data flow may have changed.
@@ -31,7 +33,7 @@ func (m *model) findEdit() edit {
 			edited[i] = isEdited(m.sv, s, a)
 		}
 		// A copy of the program's own may have become one of a cell to itself, which can be left out.
-		e.copies[k] = IsCopy(s) && (isAdded(s) || hasDead && slices.Contains(edited, true))
+		e.copies[k] = IsCopy(s) && (isAdded(s) || slices.Contains(edited, true) && (hasDead || m.writesInPart(s)))
 		for i, a := range s.Accesses {
 			if edited[i] || e.copies[k] || hasDead && a.IsWrite() {
 				e.arrays = append(e.arrays, a.Array(), originalOf(a).Space().Out().Name())
@@ -41,6 +43,12 @@ func (m *model) findEdit() edit {
 	slices.Sort(e.arrays)
 	e.arrays = slices.Compact(e.arrays)
 	return e
+}
+
+func (m *model) writesInPart(s *jscop.Statement) bool {
+	return slices.ContainsFunc(s.Accesses, func(a jscop.Access) bool {
+		return a.IsWrite() && !m.sv.IsSubset(s.Domain, m.sv.Domain(a.Relation))
+	})
 }
 
 // chooseReference finds the order that defines the values of each edited array, and returns what is
@@ -86,8 +94,8 @@ type origin struct {
 }
 
 func (m *model) origins(e edit, sites map[string][]*site, o *order) originTable {
-	table := originTable{origins: map[string][]origin{}}
-	copyReads := map[int]string{}
+	table, direct := originTable{origins: map[string][]origin{}}, map[string][]origin{}
+	copyReads := map[int]*site{}
 	for _, array := range e.arrays {
 		reads := filter(sites[array], isRead)
 		if storageOf(m.scop, array).Visible() {
@@ -96,23 +104,30 @@ func (m *model) origins(e edit, sites map[string][]*site, o *order) originTable 
 		flow := m.nearestWrites(o, filter(sites[array], isWrite), reads, false, isl.FlowNoSource)
 		for _, l := range flow.links {
 			name := l.other.tuple.Name()
-			table.origins[name] = append(table.origins[name], origin{l.write, l.relation.Reverse()})
+			direct[name] = append(direct[name], origin{l.write, l.relation.Reverse()})
 		}
 		for _, read := range reads {
 			name := read.tuple.Name()
 			if unwritten := flow.unwritten[read]; !unwritten.IsZero() {
-				table.origins[name] = append(table.origins[name], origin{nil, m.sv.IntersectDomain(read.relation, unwritten)})
+				direct[name] = append(direct[name], origin{nil, m.sv.IntersectDomain(read.relation, unwritten)})
 			}
 			if e.copies[read.statement] {
-				copyReads[read.statement] = name
+				copyReads[read.statement] = read
 			} else {
 				table.reads = append(table.reads, read)
 			}
 		}
 	}
-	for _, read := range table.reads {
-		name := read.tuple.Name()
-		table.origins[name] = m.followCopies(table, copyReads, table.origins[name], len(copyReads)+2)
+	maps.Copy(table.origins, direct)
+	for i := 0; i < len(table.reads); i++ {
+		name := table.reads[i].tuple.Name()
+		table.origins[name] = m.followCopies(direct, copyReads, direct[name], len(copyReads)+2)
+		// A chain that was not followed to its end stops at a copy, whose own read must then be right too.
+		for _, o := range table.origins[name] {
+			if o.write != nil && copyReads[o.write.statement] != nil && !slices.Contains(table.reads, copyReads[o.write.statement]) {
+				table.reads = append(table.reads, copyReads[o.write.statement])
+			}
+		}
 	}
 	return table
 }
@@ -132,20 +147,20 @@ func (m *model) cellsOf(array string) (cells isl.Tuple) {
 }
 
 // followCopies replaces each origin that is a copy by the origins of what it copied, to some depth.
-func (m *model) followCopies(table originTable, copyReads map[int]string, origins []origin, depth int) (followed []origin) {
+func (m *model) followCopies(direct map[string][]origin, copyReads map[int]*site, origins []origin, depth int) (followed []origin) {
 	for _, o := range origins {
-		if o.write == nil || copyReads[o.write.statement] == "" || depth == 0 {
+		if o.write == nil || copyReads[o.write.statement] == nil || depth == 0 {
 			followed = append(followed, o)
 			continue
 		}
 		var earlier []origin
-		for _, copied := range table.origins[copyReads[o.write.statement]] {
+		for _, copied := range direct[copyReads[o.write.statement].tuple.Name()] {
 			relation := m.sv.ApplyRange(o.relation, copied.relation.WithIn(o.write.tuple))
 			if !m.sv.IsEmpty(relation) {
 				earlier = append(earlier, origin{copied.write, relation})
 			}
 		}
-		followed = append(followed, m.followCopies(table, copyReads, earlier, depth-1)...)
+		followed = append(followed, m.followCopies(direct, copyReads, earlier, depth-1)...)
 	}
 	return followed
 }
@@ -222,7 +237,8 @@ func (m *model) wrongOrigin(e example, read *site, now, was origin) error {
 	return faultf(m.blame(read, was.write, now.write), "%s", message)
 }
 
-// blame returns the place of the first site that was edited, or else the first one's schedule.
+// blame returns the place of the first site that was edited, or else of an edited write to the
+// first one's array, or else the first one's schedule.
 func (m *model) blame(sites ...*site) (place Place) {
 	for _, t := range sites {
 		if t == nil || m.isFinal(t) {
@@ -234,6 +250,13 @@ func (m *model) blame(sites ...*site) (place Place) {
 		}
 		if place.Key == "" {
 			place = Place{Statement: s.Name, Key: ScheduleKey}
+		}
+	}
+	for _, s := range m.scop.Statements {
+		for i, a := range s.Accesses {
+			if a.IsWrite() && (a.Array() == sites[0].array || originalOf(a).Space().Out().Name() == sites[0].array) && isEdited(m.sv, s, a) {
+				return Place{s.Name, AccessesKey, i}
+			}
 		}
 	}
 	if place.Key == "" {

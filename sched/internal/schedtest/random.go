@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jscop/jscop/isl"
 	"github.com/jscop/jscop/jscop"
 )
 
@@ -44,6 +45,46 @@ func (g Generator) cell(iterators []string) string {
 		return g.pick(i, i, i, i, i, i+" + 1", i+" - 1", "n - "+i, "2"+i, "0", i+" + "+g.pick(iterators...), "floor("+i+"/2)")
 	}
 	return g.pick("t[]", "B["+subscript()+"]", "C["+subscript()+"]", "A["+subscript()+", "+subscript()+"]", "D["+subscript()+", "+subscript()+"]")
+}
+
+// Redirect changes accesses at random: it moves an array to a new one that is larger or smaller,
+// sends some instances to other cells, narrows writes, and calls instances dead.
+func (g Generator) Redirect(scop *jscop.Scop) {
+	for range 1 + g.IntN(2) {
+		s := scop.Statements[1+g.IntN(len(scop.Statements)-1)]
+		iterators, a := s.Domain.Space().Out().DimNames(), &s.Accesses[g.IntN(len(s.Accesses))]
+		some := g.pick(iterators...) + g.pick(" = 0", " = 1", " >= 1", " = n - 1", " < n - 1")
+		switch g.IntN(4) {
+		case 0:
+			scop.Dead = must(notation.ParseUnionSet(fmt.Sprintf("{ %s[%s] : %s }", s.Name, strings.Join(iterators, ", "), some)))
+		case 1:
+			a = &s.Accesses[len(s.Accesses)-1]
+			_, cell, _ := strings.Cut(strings.TrimSuffix(a.Original.String(), "}"), "] -> "+a.Original.Space().Out().Name())
+			a.Relation = Map(s, a.Original.Space().Out().Name()+cell+" : "+some)
+		case 2:
+			if cell := g.cell(iterators); scop.Array(cell[:1]) != nil {
+				a.Relation = Map(s, cell)
+			}
+		case 3:
+			g.moveScalar(scop)
+		}
+	}
+}
+
+func (g Generator) moveScalar(scop *jscop.Scop) {
+	if scop.Array("N") == nil {
+		scop.Arrays = append(scop.Arrays, &jscop.Array{Name: "N", Type: "i32", Storage: jscop.Heap, Sizes: []jscop.Size{{Extent: isl.Const(2)}}})
+	}
+	cell := g.pick("N[0]", "N[i mod 2]", "B[0]")
+	for k, s := range scop.Statements {
+		for i, a := range s.Accesses {
+			if a.Array() == "t" && k == 0 {
+				s.Accesses[i].Relation = Map(s, strings.Replace(cell, "i mod 2", "0", 1))
+			} else if a.Array() == "t" {
+				s.Accesses[i].Relation = Map(s, cell)
+			}
+		}
+	}
 }
 
 // Shuffle changes the schedules at random: it permutes, reverses, skews, shifts, tiles, fuses and splits.

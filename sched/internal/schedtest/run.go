@@ -115,10 +115,13 @@ func run(scop *jscop.Scop, events []Event) (reads, memory map[string]string) {
 		return value{origin: undefined}
 	}
 	reads, memory = map[string]string{}, map[string]string{}
+	mayHaveRemoved := !scop.Dead.IsPlainEmpty() || slices.ContainsFunc(scop.Statements, func(s *jscop.Statement) bool {
+		return slices.ContainsFunc(s.Accesses, func(a jscop.Access) bool { return !a.Original.IsZero() && !a.Relation.PlainEqual(a.Original) })
+	})
 	for _, e := range events {
 		s := e.Statement
 		// Like the judge, this looks through a copy only if an edit added it or may have removed it.
-		isCopy := len(s.Body) == 2 && s.Body[0].Opcode == jscop.OpLoad && (s.OriginalSchedule.IsZero() || !scop.Dead.IsPlainEmpty())
+		isCopy := len(s.Body) == 2 && s.Body[0].Opcode == jscop.OpLoad && (s.OriginalSchedule.IsZero() || mayHaveRemoved)
 		for i, a := range s.Accesses {
 			if a.Kind != jscop.MustWrite && !isCopy && (s.Reduction == nil || i != s.Reduction.Read) {
 				for c, cell := range e.Cells[i] {
