@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,7 +19,7 @@ func (r *reader) statements(list []node) {
 	})
 	seen := map[string]bool{}
 	for i, n := range list {
-		t := r.statement(n, Part{Statement: label(n, i)}, keepsOriginals)
+		t := r.statement(n, Part{Statement: statementLabel(n, i)}, keepsOriginals)
 		if t == nil {
 			continue
 		}
@@ -28,6 +29,21 @@ func (r *reader) statements(list []node) {
 		seen[t.Name] = true
 		r.Scop.Statements = append(r.Scop.Statements, t)
 	}
+}
+
+var domainName = regexp.MustCompile(`\{\s*([A-Za-z_]\w*)\s*\[`)
+
+// statementLabel prefers the name in the domain, by which the judge's faults will look for their place.
+func statementLabel(n node, index int) string {
+	for _, member := range n.children {
+		if member.key != "domain" || member.kind != '"' {
+			continue
+		}
+		if match := domainName.FindStringSubmatch(member.text()); match != nil {
+			return match[1]
+		}
+	}
+	return label(n, index)
 }
 
 func (r *reader) statement(n node, part Part, keepsOriginals bool) *Statement {
