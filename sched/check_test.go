@@ -160,6 +160,9 @@ const (
 	pipe = `
 		P[i] : 0 <= i < n | [0, i] | T[i] = A[i]
 		Q[i] : 0 <= i < n | [1, i] | B[i] = T[i]`
+	relay = `
+		P[t, i] : 0 <= t < 50 and 0 <= i < 2 | [t, 0, i] | B[i] := A[i]
+		Q[t, i] : 0 <= t < 50 and 0 <= i < 2 | [t, 1, i] | A[i] := B[i]`
 	transposed = `S[i, j] : 0 <= i, j < n | [1, i, j] | B[i, j] = A[j, i]`
 )
 
@@ -247,10 +250,10 @@ func TestCheck(t *testing.T) {
 		{"mapped scalar", product, func(e editor) { inPlace(e); e.schedule("[i, 0, j]", "[i, 1, k, j]", "[i, 2, j]") }, ""},
 		{"dead self-copy", product, func(e editor) { inPlace(e); e.Dead = isl.MustParseUnionSet("{ W[i, j] }") }, ""},
 		{"dropped self-copy", product, func(e editor) { inPlace(e); e.access("W", 1, "C[i, j] : i < j") }, ""},
-		{"wrong copy early in a long chain", "P[t] : 0 <= t < 50 | [t, 0] | B[0] := A[0]\nQ[t] : 0 <= t < 50 | [t, 1] | A[0] := B[0]", func(e editor) {
-			e.Dead = isl.MustParseUnionSet("{ P[1]; Q[1] }")
-			e.access("P", 0, "A[0] : t != 20; A[1] : t = 20")
-			e.access("Q", 0, "B[0] : t != 20; B[1] : t = 20")
+		{"wrong copy early in a long chain", relay, func(e editor) {
+			e.Dead = isl.MustParseUnionSet("{ P[1, i]; Q[1, i] }")
+			e.access("P", 0, "A[i] : t != 20; A[0] : t = 20")
+			e.access("Q", 0, "B[i] : t != 20; B[0] : t = 20")
 		}, "instead of"},
 		{"needed copy", product, func(e editor) { e.Dead = isl.MustParseUnionSet("{ W[1, j] }") }, `key "dead": W[1, 0] is not dead: afterwards C[1, 0] holds`},
 		{"lost read", product, func(e editor) { e.access("U", 1, "A[k, i]") },
