@@ -266,10 +266,14 @@ func (b *body) relation(x *access) isl.Map {
 		}
 		return isl.MapOf(b.tuple, cells, subs...)
 	}
-	depth, own := x.nest.depth, b.head.nest.depth // they differ in a box, whose iterator is projected out
+	loop := b.head.nest // which may lie deeper than a load that it repeats
+	if x.nest.box != nil {
+		loop = x.nest // whose iterator is projected out
+	}
+	depth, own := loop.depth, b.head.nest.depth
 	relation := isl.EmptyMap(isl.MapSpace(b.tuple, cells))
 	for _, p := range x.parts {
-		where := b.outerDims(b.both(p.where, b.universe), x.nest)
+		where := b.outerDims(b.both(p.where, b.universe), loop)
 		if x.nest.box != nil {
 			where = b.sv.Intersect(where, b.outerDims(x.domain.set, x.nest))
 		}

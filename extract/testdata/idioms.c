@@ -104,6 +104,15 @@ WINDOW(clamped_window, clamp)
 WINDOW(wrapped_window, wrap)
 WINDOW(mirrored_window, mirror)
 
+WHOLE(clamped_outside) {
+  for (int i = 0; i < n; i++) {
+    double weight = c[clamp(i - 2, m)];
+    for (int j = 0; j < m; j++)
+      a[i * ld + j] *= weight;
+  }
+  return 0;
+}
+
 WHOLE(red_black) {
   for (int colour = 0; colour < 2; colour++)
     for (int i = 1; i < n - 1; i++)
@@ -364,5 +373,5 @@ int main(void) {
   RUN(variable_step), RUN(any_step), RUN(jumps), RUN(loaded_bounds), RUN(structs), RUN(bulk), RUN(calls);
   RUN(hints), RUN(errors), RUN(data_branches), RUN(data_subscripts), RUN(data_loop), RUN(data_break), RUN(sparse);
   RUN(live_out), RUN(clamped_window), RUN(wrapped_window), RUN(mirrored_window), RUN(red_black), RUN(both_arms);
-  RUN(crossed_arms), RUN(safe_loads), RUN(unsafe_loads), RUN(byte_extremes);
+  RUN(crossed_arms), RUN(safe_loads), RUN(unsafe_loads), RUN(byte_extremes), RUN(clamped_outside);
 }
