@@ -127,7 +127,7 @@ func (d *detector) grow(l *level, entry *ir.Block) {
 	var segments []span
 	for at, size := entry, 0; ; at = segments[len(segments)-1].exit() {
 		s, ok := d.flow.segment(l, at)
-		if !ok || segments == nil && len(d.flow.outerLoops(s)) == 0 {
+		if !ok || segments == nil && len(d.flow.outerLoops(s)) == 0 || d.dispatches(s) {
 			break
 		}
 		if r := d.firstObstacle(s, segments != nil, &size); r != nil {
@@ -158,6 +158,16 @@ func (d *detector) grow(l *level, entry *ir.Block) {
 		}
 		segments = segments[:d.shorter(segments, r)]
 	}
+}
+
+// dispatches reports whether a segment chooses among three loops or more, as a switch does. They have
+// nothing to gain from each other. Around rotated loops, such branches may be an optimizer's.
+func (d *detector) dispatches(s span) bool {
+	loops := d.flow.outerLoops(s)
+	alternatives := slices.DeleteFunc(slices.Clone(loops), func(loop *ir.Loop) bool {
+		return slices.ContainsFunc(loops, func(other *ir.Loop) bool { return other != loop && d.flow.Dominates(other.Header, loop.Header) })
+	})
+	return len(alternatives) > 2 && !slices.ContainsFunc(loops, isRotated)
 }
 
 // shorter returns how many segments to try next.

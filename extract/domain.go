@@ -26,6 +26,9 @@ import (
 // left to be tested at run time.
 const maxDisjuncts = 6
 
+// maxModes is the most flags that may choose among the inner loops of a span.
+const maxModes = 4
+
 // positionStep leaves room for the load and the store that one instruction can turn into.
 const positionStep = 2
 
@@ -123,6 +126,7 @@ type control struct {
 	domains  []*domain
 	position map[*ir.Instr]int
 	next     int // the first free position
+	modes    []ir.Value
 }
 
 func newControl() control {
@@ -291,12 +295,28 @@ func (m *modeler) branch(s *site) []*edge {
 		}
 		return edges
 	}
+	m.countModes(s)
 	m.commit(needs, s.domain)
 	for i, e := range edges {
 		e.domain = m.newDomain(parts[i], s.domain)
 		e.domain.floors = floors
 	}
 	return edges
+}
+
+// countModes refuses an outer loop that holds several programs, of which fixed flags choose one. Its
+// model costs as much as if they all ran together, and its inner loops are found without it.
+func (m *modeler) countModes(s *site) {
+	term := s.block.Term()
+	if s.nest == m.root || s.nest.isInnermost() || m.byKey[parameterKey{value: m.hoistedForm(term.Args[0]), unsigned: true}] == nil {
+		return
+	}
+	if flag := m.hoistedForm(term.Args[0]); !slices.Contains(m.modes, flag) {
+		m.modes = append(m.modes, flag)
+	}
+	if len(m.modes) > maxModes {
+		m.refuse(term, "test them outside the loop", "more than %d flags choose among its inner loops", maxModes)
+	}
 }
 
 // walkLoop visits a loop, and returns its exits as edges of the parent.

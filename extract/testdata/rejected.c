@@ -63,6 +63,14 @@ int exits(int n, int *a) {
   return 0;
 }
 
+#define PASS(flag) if (mode == flag) for (int i = 0; i < n; i++) a[i] += flag
+
+void modes(int n, int steps, int mode, double *a) {
+  for (int t = 0; t < steps; t++) { // flags choose among its inner loops | outside the loop
+    PASS(1); PASS(2); PASS(3); PASS(4); PASS(5);
+  }
+}
+
 /* What surrounds an obstacle is still found. */
 void parts(int n, int steps, double *a, double *b) {
   for (int t = 0; t < steps; t++) { // calls `report` |
