@@ -101,14 +101,13 @@ func readDecided(c *cli.Context) (scop *jscop.Scop, report optimize.Report, err 
 		return nil, report, err
 	}
 	// The reasons are an extra: a file that the optimizer cannot handle is shown without them.
-	if ours, reasons, err := pipeline.Schedule(show.Unedited(scop), options); err == nil {
-		_ = isl.Solve(fileBudget, func(sv *isl.Solver) error {
-			if diff.Scops(sv, ours, scop, diff.Options{}) == nil {
-				report = reasons
-			}
-			return nil
-		})
-	}
+	_ = isl.Solve(fileBudget, func(sv *isl.Solver) error {
+		ours, reasons, err := pipeline.Schedule(show.Unedited(sv, scop), options)
+		if err == nil && diff.Scops(sv, ours, scop, diff.Options{}) == nil {
+			report = reasons
+		}
+		return err
+	})
 	return scop, report, nil
 }
 

@@ -46,7 +46,7 @@ type page struct {
 	Options
 	Name, Location   string
 	Lines            []sourceLine
-	Original, New    string
+	Original, New    []string
 	Kept             bool
 	Faults           []string
 	Tree             *node
@@ -78,7 +78,7 @@ func Page(scop *jscop.Scop, o Options) ([]byte, error) {
 			violations = append(violations, v)
 		}
 	}
-	p.Original, p.New = loops(Unedited(scop)), loops(scop)
+	p.Original, p.New = loops(scop, true), loops(scop, false)
 	if why := part(func(sv *isl.Solver) (err error) { p.Tree, err = scheduleTree(sv, scop); return err }); why != "" {
 		p.Tree = &node{Kind: why}
 	}
@@ -89,6 +89,7 @@ func Page(scop *jscop.Scop, o Options) ([]byte, error) {
 		"script": func() template.JS { return template.JS(asset("picture.js")) },
 		"time":   experiment.Time,
 		"bars":   bars,
+		"hang":   hang,
 	}).ParseFS(assets, "page.html"))
 	var out bytes.Buffer
 	err := html.Execute(&out, p)
@@ -109,13 +110,13 @@ func part(work func(sv *isl.Solver) error) string {
 }
 
 // Unedited returns a SCoP as it was exported.
-func Unedited(scop *jscop.Scop) *jscop.Scop {
+func Unedited(sv *isl.Solver, scop *jscop.Scop) *jscop.Scop {
 	before := scop.Clone()
 	before.Marks, before.Dead, before.Generate = nil, isl.UnionSet{}, isl.NewSet(scop.Context.Space())
 	before.Arrays = slices.DeleteFunc(before.Arrays, func(a *jscop.Array) bool { return a.Storage.Added() })
 	before.Statements = slices.DeleteFunc(before.Statements, func(s *jscop.Statement) bool { return s.OriginalSchedule.IsZero() })
 	for _, s := range before.Statements {
-		s.Schedule, s.Loops = s.OriginalSchedule, make([]string, s.OriginalSchedule.OutDims())
+		s.Schedule, s.Loops = s.OriginalSchedule, sourceLoops(sv, scop, s)
 		for i, a := range s.Accesses {
 			s.Accesses[i].Relation = a.Original
 		}
@@ -123,8 +124,27 @@ func Unedited(scop *jscop.Scop) *jscop.Scop {
 	return before
 }
 
-func loops(scop *jscop.Scop) (code string) {
+// sourceLoops names each dimension of the original schedule after the iterator that it runs over.
+func sourceLoops(sv *isl.Solver, scop *jscop.Scop, s *jscop.Statement) []string {
+	names := make([]string, s.OriginalSchedule.OutDims())
+	pieces, _ := jscop.Functions(sv, s.OriginalSchedule, s.Domain)
+	for k, iterator := range s.Iterators(scop.Context.Space().Params()) {
+		for _, p := range pieces {
+			if d := slices.IndexFunc(p.Outputs, func(a isl.Aff) bool { return a.Involves(isl.Dim(k)) }); d >= 0 && !slices.Contains(names, iterator) {
+				names[d] = iterator
+			}
+		}
+	}
+	return names
+}
+
+// loops returns the lines of the new loops, or of the original ones.
+func loops(scop *jscop.Scop, original bool) []string {
+	var code string
 	why := part(func(sv *isl.Solver) error {
+		if original {
+			scop = Unedited(sv, scop)
+		}
 		// The pack marks of an illegal file may have no meaning, and then the loops are shown without them.
 		if lowered, err := jscop.LowerPacks(sv, scop); err == nil {
 			scop = lowered
@@ -135,7 +155,13 @@ func loops(scop *jscop.Scop) (code string) {
 		}
 		return err
 	})
-	return cmp.Or(why, code)
+	return strings.Split(strings.TrimSuffix(cmp.Or(why, code), "\n"), "\n")
+}
+
+// hang is the column at which a line of code goes on if it is too long.
+func hang(line string) int {
+	line = strings.ReplaceAll(line, "\t", "    ")
+	return len(line) - len(strings.TrimLeft(line, " ")) + 4
 }
 
 // Locate splits a location such as "gemm.c:4-9" into its file and lines. Without lines, they are 0.

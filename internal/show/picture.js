@@ -141,7 +141,7 @@ function drawAxes(svg, across, down) {
   across.values.forEach((value, i) => i % every || add(svg, "text", { x: centre(i), y: MARGIN - 10 }, value ?? "–"));
   down.values.forEach((value, i) => i % every || add(svg, "text", { x: MARGIN - 12, y: centre(i) }, value ?? "–"));
   add(svg, "text", { class: "title", x: centre((across.values.length - 1) / 2), y: 14 }, `${across.title} →`);
-  add(svg, "text", { class: "title", transform: `translate(12 ${centre((down.values.length - 1) / 2)}) rotate(-90)` }, `← ${down.title}`);
+  add(svg, "text", { class: "title down", x: MARGIN - 26, y: centre((down.values.length - 1) / 2) }, `${down.title} ↓`);
 }
 
 // A place belongs to the tile of its first instance in the new order.
