@@ -99,6 +99,8 @@ type Rules struct {
 	Limit time.Duration
 	// Deadline, if set, is when no more rounds start once there have been three.
 	Deadline time.Time
+	// OriginalOnce times the original in the first round only, where it is not a contender.
+	OriginalOnce bool
 }
 
 // Race runs the original and each entry. They take turns, so that a change in the machine's
@@ -115,7 +117,7 @@ func Race(ctx context.Context, s *Subject, rig Rig, entries []Entry, rules Rules
 	for round := 0; round < rules.Runs && (round < 3 || rules.Deadline.IsZero() || time.Now().Before(rules.Deadline)); round++ {
 		for i := range entries {
 			e, result := &entries[i], &report.Results[i]
-			if result.Verdict == Failed {
+			if result.Verdict == Failed || i == 0 && round > 0 && rules.OriginalOnce {
 				continue
 			}
 			var sample Sample

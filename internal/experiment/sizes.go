@@ -19,8 +19,11 @@ func eval(a isl.Aff, sizes Sizes) isl.Int {
 	return a.Eval(func(v isl.Var) isl.Int { return isl.NewInt(sizes[v.Name]) })
 }
 
-// typicalBytes bounds the arrays for sizes that are not given.
-const typicalBytes = 48 << 20
+// Sizes that are not given stay within these bounds, so that the original loops take a fraction of a second.
+const (
+	typicalBytes = 48 << 20
+	typicalFlops = 1.2e9
+)
 
 func chooseSizes(sv *isl.Solver, r *extract.Region, given Sizes) (Sizes, error) {
 	for _, name := range slices.Sorted(maps.Keys(given)) {
@@ -33,7 +36,7 @@ func chooseSizes(sv *isl.Solver, r *extract.Region, given Sizes) (Sizes, error) 
 	}
 	return settle(r, search.NewSizer(sv, r.Scop, given).Largest(search.TypicalInstances, func(sizes Sizes) bool {
 		im, err := layOut(sv, r, settle(r, sizes))
-		return err == nil && im.size <= typicalBytes
+		return err == nil && im.size <= typicalBytes && flops(sv, r.Scop, settle(r, sizes)) <= typicalFlops
 	})), nil
 }
 

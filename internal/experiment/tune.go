@@ -42,6 +42,7 @@ const (
 	searchShare   = 0.85 // of the time
 	compileLimit  = time.Minute
 	trialRounds   = 5
+	trialSeconds  = 0.25 // of timed runs, after which a trial has seen enough
 	noise         = 0.2  // of one ratio of two times
 	hopeless      = 3    // times the best
 	worthChanging = 1.03 // the least gain over the default that is believed
@@ -140,6 +141,9 @@ func (t *Tuner) measure(ctx context.Context, scop *jscop.Scop) (program Program,
 			}
 		}
 		result.record(sample, err)
+		if result.Seconds*float64(round+1) > trialSeconds {
+			break
+		}
 		// The more rounds there have been, the less of a lag can be put down to noise.
 		if !result.Verdict.Sound() || best.scop != nil && result.Seconds > best.Seconds*(1+noise/float64((round+1)*(round+1))) {
 			break
@@ -161,7 +165,11 @@ func (t *Tuner) final(ctx context.Context) (Entry, Report, error) {
 	for _, e := range field {
 		entries = append(entries, Entry{Name: e.Name, Scop: e.scop, program: e.program})
 	}
-	report, err := Race(ctx, t.Subject, t.Rig, entries, Rules{Runs: finalRounds, Limit: t.Limit, Deadline: t.Deadline})
+	rules := Rules{Runs: finalRounds, Limit: t.Limit, Deadline: t.Deadline, OriginalOnce: true}
+	if len(entries) == 1 {
+		rules.Runs = 1
+	}
+	report, err := Race(ctx, t.Subject, t.Rig, entries, rules)
 	if err != nil {
 		return Entry{}, report, err
 	}
