@@ -12,7 +12,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/jscop/jscop/extract"
-	"github.com/jscop/jscop/internal/clang/clangtest"
 	"github.com/jscop/jscop/ir"
 	"github.com/jscop/jscop/isl"
 	"github.com/jscop/jscop/jscop"
@@ -23,7 +22,7 @@ const named = raw + " -gline-tables-only -fno-discard-value-names"
 
 func detect(t *testing.T, source string, o extract.Options) []*pipeline.Function {
 	t.Helper()
-	return process(t, emit(t, clangtest.Find(t), source, named), pipeline.Options{StopAfter: pipeline.PassDetect, Extract: o}).Functions
+	return process(t, emit(t, source, named), pipeline.Options{StopAfter: pipeline.PassDetect, Extract: o}).Functions
 }
 
 func TestEachRejectionHasALineAReasonAndAHint(t *testing.T) {
@@ -75,7 +74,7 @@ func TestIdiomsHaveTheirPlainModels(t *testing.T) {
 		"whole_clamped_window": {Statements: 3, Row: "m"},
 		"whole_byte_extremes":  {Statements: 1, Row: "ld", Reduction: "llvm.umax"},
 	}
-	m, err := ir.Parse("in.ll", emit(t, clangtest.Find(t), "idioms.c", named))
+	m, err := ir.Parse("in.ll", emit(t, "idioms.c", named))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -127,7 +126,7 @@ func TestOtherTargetsAndLevelsAreCovered(t *testing.T) {
 	for _, flags := range []string{"--target=aarch64-linux-gnu -O1 -g", "-O0", "-O2 -fno-vectorize -fno-slp-vectorize -fno-unroll-loops"} {
 		t.Run(flags, func(t *testing.T) {
 			t.Parallel()
-			text := emit(t, clangtest.Find(t), "../../testdata/gemm.c", flags+" -Dkernel=whole_gemm")
+			text := emit(t, "../../testdata/gemm.c", flags+" -Dkernel=whole_gemm")
 			output := optimizeWholes(t, text).Module.Bytes()
 			if verify(t, text, output); bytes.Equal(text, output) {
 				t.Error("there is no new code")

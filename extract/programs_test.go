@@ -2,15 +2,18 @@ package extract_test
 
 import (
 	"bytes"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/jscop/jscop/internal/clang"
 	"github.com/jscop/jscop/internal/clang/clangtest"
 	"github.com/jscop/jscop/ir"
 	"github.com/jscop/jscop/pipeline"
@@ -21,13 +24,10 @@ const raw = "-O2 -Xclang -disable-llvm-passes"
 var wholes = regexp.MustCompile("^whole_")
 
 // emit compiles a file of testdata to IR.
-func emit(t *testing.T, compiler, source, flags string) []byte {
+func emit(t *testing.T, source, flags string) []byte {
 	t.Helper()
-	argv := []string{compiler, "-S", "-emit-llvm"}
-	if filepath.Ext(source) == ".rs" {
-		argv = []string{compiler, "--emit=llvm-ir"}
-	}
-	return clangtest.Run(t, nil, slices.Concat(argv, strings.Fields(flags), []string{"-o", "-", filepath.Join("testdata", source)})...)
+	argv := []string{clangtest.Find(t), "-S", "-emit-llvm", "-o", "-", filepath.Join("testdata", source)}
+	return clangtest.Run(t, nil, append(argv, strings.Fields(flags)...)...)
 }
 
 func process(t *testing.T, text []byte, o pipeline.Options) *pipeline.Result {
@@ -44,20 +44,11 @@ func process(t *testing.T, text []byte, o pipeline.Options) *pipeline.Result {
 	return result
 }
 
-func program(t *testing.T, name string) string {
-	t.Helper()
-	path, err := exec.LookPath(name)
-	if err != nil {
-		clangtest.Lacks(t, err.Error())
-	}
-	return path
-}
-
 // execute builds a module and runs it.
-func execute(t *testing.T, text []byte, linker string, flags ...string) (stdout, stderr string) {
+func execute(t *testing.T, text []byte, flags ...string) (stdout, stderr string) {
 	t.Helper()
 	binary := filepath.Join(t.TempDir(), "program")
-	clangtest.Run(t, text, slices.Concat([]string{linker, "-w", "-x", "ir", "-", "-lm", "-o", binary}, flags)...)
+	clangtest.Run(t, text, slices.Concat([]string{clangtest.Find(t), "-w", "-x", "ir", "-", "-x", "none", "-lm", "-o", binary}, flags)...)
 	var trace strings.Builder
 	cmd := exec.CommandContext(t.Context(), binary)
 	cmd.Stderr = &trace
@@ -85,42 +76,56 @@ func optimizeWholes(t *testing.T, text []byte) *pipeline.Result {
 	return result
 }
 
+// compare runs a module beside its optimized form, in which every guard must pass.
+func compare(t *testing.T, text []byte, result *pipeline.Result, flags ...string) {
+	t.Helper()
+	want, _ := execute(t, text, flags...)
+	got, trace := execute(t, result.Module.Bytes(), append(flags, "-O1")...)
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+	for _, f := range result.Functions {
+		if !strings.Contains(trace, f.Name+".0: new code") {
+			t.Errorf("the new code of %s did not run", f.Name)
+		}
+	}
+	if strings.Contains(trace, "fallback") {
+		t.Errorf("a guard failed:\n%s", trace)
+	}
+	verify(t, text, result.Module.Bytes())
+}
+
 func TestProgramsAreCoveredAndKeepTheirOutput(t *testing.T) {
-	const rust = "-Copt-level=2 -Cpanic=abort -Cno-vectorize-loops -Cno-vectorize-slp -Cllvm-args=-unroll-threshold=0 -Cllvm-args=-unroll-runtime=false"
-	for _, c := range []struct{ source, flags, compiler, linker, library string }{
-		{source: "idioms.c", flags: raw + " -g -fno-discard-value-names"},
-		{source: "idioms.c", flags: "-O1"},
-		{source: "containers.cpp", flags: raw, library: "--driver-mode=g++"},
-		{source: "arrays.f90", flags: "-O1", compiler: "flang-22", linker: "flang-22"},
-		{source: "slices.rs", flags: rust, compiler: "rustc", linker: "clang-22"},
+	for _, c := range []struct{ source, flags string }{
+		{"idioms.c", raw + " -g -fno-discard-value-names"},
+		{"idioms.c", "-O1"},
+		{"containers.cpp", raw},
 	} {
 		t.Run(c.source+" "+strings.Fields(c.flags)[0], func(t *testing.T) {
 			t.Parallel()
-			compiler, linker, flags := clangtest.Find(t), clangtest.Find(t), strings.Fields(c.library)
-			if c.compiler != "" {
-				compiler, linker = program(t, c.compiler), program(t, c.linker)
-			}
-			text := emit(t, compiler, c.source, c.flags)
-			if c.compiler == "rustc" { // the paths of failed checks, which would need Rust's library
-				flags = []string{"-no-pie", "-Wl,--unresolved-symbols=ignore-in-object-files"}
+			text := emit(t, c.source, c.flags)
+			compare(t, text, optimizeWholes(t, text), "--driver-mode=g++")
+		})
+	}
+}
+
+func TestFortranAndRustAreCoveredAndKeepTheirOutput(t *testing.T) {
+	for name, language := range map[string]string{"arrays.ll": "FORTRAN", "slices.ll": "RUST", "slices.typed.ll": "RUST"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			text, err := os.ReadFile(filepath.Join("testdata", name))
+			if err != nil {
+				t.Fatal(err)
 			}
 			result := optimizeWholes(t, text)
-			want, _ := execute(t, text, linker, flags...)
-			got, trace := execute(t, result.Module.Bytes(), linker, append(flags, "-O1")...)
-			if diff := cmp.Diff(want, got); diff != "" {
-				t.Error(diff)
+			if _, err := clang.Output(t.Context(), text, clangtest.Tool(t, "opt"), "-disable-output"); err != nil {
+				t.Skip("this LLVM is older than the IR")
 			}
-			for _, f := range result.Functions {
-				if !strings.Contains(trace, f.Name+".0: new code") {
-					t.Errorf("the new code of %s did not run", f.Name)
-				}
+			if runtime.GOOS+"/"+runtime.GOARCH != "linux/amd64" {
+				t.Skip("the IR is for Linux on amd64")
 			}
-			if strings.Contains(trace, "fallback") {
-				t.Errorf("a guard failed:\n%s", trace)
-			}
-			if c.compiler == "" {
-				verify(t, text, result.Module.Bytes())
-			}
+			// Only the paths of failed checks would need Rust's library.
+			compare(t, text, result, "-D"+language, "testdata/foreign.c", "-no-pie", "-Wl,--unresolved-symbols=ignore-in-object-files")
 		})
 	}
 }

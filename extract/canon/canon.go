@@ -44,6 +44,7 @@ func (c *Canonicalizer) Function(f *ir.Function) {
 	if reassociate(f) {
 		simplify(f)
 	}
+	fixSteps(f)
 	normalizeLoops(f)
 	sortBlocks(f)
 }

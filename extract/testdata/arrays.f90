@@ -1,4 +1,5 @@
-! Each subroutine named "whole_..." must be one SCoP whose new code runs.
+! Each subroutine named "whole_..." must be one SCoP whose new code runs. foreign.c calls them.
+! arrays.ll is from: flang-22 -O1 -S -emit-llvm arrays.f90
 subroutine whole_product(n, m, p, a, b, c)
   integer, intent(in) :: n, m, p
   real(8), intent(in) :: a(n, p), b(p, m)
@@ -51,24 +52,3 @@ subroutine whole_sections(n, a, b)
   real(8), intent(out) :: b(n, n)
   b = a(0:n - 1, 1:n) + a(2:n + 1, 1:n) + a(1:n, 0:n - 1) + a(1:n, 2:n + 1)
 end subroutine
-
-program main
-  integer, parameter :: n = 37
-  real(8) :: a(n, n), b(n, n), c(n, n)
-  integer :: i
-  a = reshape([(mod(i * 7, 31) / 9d0, i = 1, n * n)], [n, n])
-  b = transpose(a) + 0.1d0
-  c = 0
-  !dir$ noinline
-  call whole_product(n, n - 2, n - 5, a, b, c)
-  print '(z16)', sum(c * a)
-  !dir$ noinline
-  call whole_leading(n - 3, a, n, b, n, c, n)
-  print '(z16)', sum(c * a)
-  !dir$ noinline
-  call whole_stencil(4, n, n - 1, a, b)
-  print '(z16)', sum(b * a)
-  !dir$ noinline
-  call whole_sections(n - 2, a, c)
-  print '(z16)', sum(c * a)
-end program

@@ -1,5 +1,7 @@
-// Each function named "whole_..." must be one SCoP whose new code runs.
-#![no_std]
+// Each function named "whole_..." must be one SCoP whose new code runs. foreign.c calls them.
+// slices.ll is from Rust 1.95, and slices.typed.ll from Rust 1.63:
+//   rustc --emit=llvm-ir -Copt-level=2 -Cno-vectorize-loops -Cno-vectorize-slp \
+//     -Cllvm-args=-unroll-threshold=0 -Cllvm-args=-unroll-runtime=false slices.rs
 #![crate_type = "lib"]
 
 #[no_mangle]
@@ -60,37 +62,19 @@ pub fn whole_line(steps: usize, a: &mut [f64], b: &mut [f64]) {
 
 #[no_mangle]
 #[inline(never)]
+pub fn whole_inclusive(n: usize, a: &[f64], b: &mut [f64]) {
+    for i in 1..=n {
+        for j in 1..=n {
+            b[i * (n + 2) + j] = a[(i - 1) * (n + 2) + j] + a[i * (n + 2) + j + 1];
+        }
+    }
+}
+
+#[no_mangle]
+#[inline(never)]
 pub fn whole_rows(n: usize, a: &[f64], x: &[f64], y: &mut [f64]) {
     for i in 0..n {
         let row = &a[i * n..(i + 1) * n];
         y[i] = row.iter().zip(x).map(|(p, q)| p * q).sum();
     }
-}
-
-extern "C" {
-    fn printf(format: *const u8, ...) -> i32;
-}
-
-#[inline(never)]
-fn show(cells: &[f64]) {
-    unsafe { printf(b"%a\n\0".as_ptr(), cells.iter().fold(0.0, |sum, x| sum * 0.999 + x)) };
-}
-
-#[no_mangle]
-pub extern "C" fn main() -> i32 {
-    const N: usize = 37;
-    let mut a: [f64; N * N] = core::array::from_fn(|i| (i * 7 % 31) as f64 / 9.0);
-    let mut b: [f64; N * N] = core::array::from_fn(|i| (i * 5 % 29) as f64 / 7.0);
-    let mut c = [0.0; N * N];
-    whole_product(N, N - 2, N - 5, &a, &b, &mut c);
-    show(&c);
-    whole_sum(N, &a, &b, &mut c);
-    show(&c);
-    whole_stencil(4, N, &mut a, &mut b);
-    show(&a);
-    whole_line(4, &mut a, &mut b);
-    show(&a);
-    whole_rows(N, &a, &b, &mut c);
-    show(&c);
-    0
 }
