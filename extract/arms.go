@@ -7,6 +7,9 @@ package extract
 //
 //	if (c) a[i] = x; else a[i] = y;       is    a[i] = c ? x : y;
 //	a load needs no predicate if each of its cells is sure to be touched somewhere in the span.
+//
+// In a recurrence, such as c ? a[i-1][j-1] : a[i][j-1], that is true of all but the first row and
+// column. Those then get a statement of their own, and only it keeps the predicates.
 
 import (
 	"slices"
@@ -165,37 +168,85 @@ func (m *modeler) speculateLoads() {
 	sure := m.sureAccesses()
 	for _, n := range loads {
 		_ = m.sv.Try(steps, func() {
-			if m.liesInVariable(n.cell) || m.isCovered(n.cell, sure[n.cell.array]) {
+			if m.liesInVariable(n.cell) {
+				n.when = nil
+			} else if n.risky = m.uncovered(n.cell, sure[n.cell.array]); m.sv.IsEmpty(n.risky) {
 				n.when = nil
 			}
 		})
 	}
 }
 
-// cellsOf returns all the cells of a simple access.
-func (m *modeler) cellsOf(x *access) isl.Set {
+// subscripts returns those of a simple access.
+func (a *access) subscripts() []isl.Aff {
 	var subs []isl.Aff
-	for _, s := range x.parts[0].subs {
+	for _, s := range a.parts[0].subs {
 		subs = append(subs, s.low)
 	}
-	return m.sv.Apply(x.domain.set, isl.MapOf(m.universe.Space().Out(), isl.AnonymousTuple(len(subs)), subs...))
+	return subs
 }
 
-func (m *modeler) isCovered(x *access, by []*access) bool {
-	by = slices.DeleteFunc(slices.Clone(by), func(y *access) bool { return y.in.Align < x.in.Align })
-	if len(by) == 0 {
-		return false
-	}
-	if slices.ContainsFunc(by, func(y *access) bool { return y.domain == x.domain && y.sameCell(x) }) {
-		return true
-	}
-	left := m.cellsOf(x)
-	for _, y := range by {
-		if left = m.sv.Subtract(left, m.cellsOf(y)); m.sv.IsEmpty(left) {
-			return true
+// uncovered returns the iterations in which a simple access has a cell that none of the others touches.
+func (m *modeler) uncovered(x *access, others []*access) isl.Set {
+	left, tuple := x.domain.set, m.universe.Space().Out()
+	for _, y := range others {
+		if y.in.Align < x.in.Align {
+			continue
+		}
+		subs := y.subscripts()
+		cells := m.sv.Apply(y.domain.set, isl.MapOf(tuple, isl.AnonymousTuple(len(subs)), subs...))
+		if left = m.sv.Subtract(left, m.sv.Preimage(cells, tuple, x.subscripts())); m.sv.IsEmpty(left) {
+			break
 		}
 	}
-	return false
+	return left
+}
+
+// peel returns a statement as it is, or as its interior, which needs no predicates on loads, and its border.
+func (m *modeler) peel(head *node) []*node {
+	const borderWidth = 2
+	loads := maskedLoads(head, map[*node]bool{})
+	if head.opcode != jscop.OpStore || !head.cell.isSimple() || head.nest.depth < 2 ||
+		!slices.ContainsFunc(loads, func(n *node) bool { return n.cell.array == head.cell.array }) ||
+		slices.ContainsFunc(loads, func(n *node) bool { return n.risky.IsZero() || n.domain != head.domain || n.nest != head.nest }) {
+		return []*node{head}
+	}
+	sv, tuple := m.sv, m.universe.Space().Out()
+	whole := head.domain.set
+	interior, core := whole, whole
+	for _, n := range loads {
+		interior = sv.Coalesce(sv.Subtract(interior, n.risky))
+	}
+	for d := range head.nest.depth {
+		for _, shift := range []int64{-borderWidth, borderWidth} {
+			moved := make([]isl.Aff, whole.Dims())
+			for i := range moved {
+				moved[i] = isl.Dim(i)
+			}
+			moved[d] = moved[d].Plus(shift)
+			core = sv.Intersect(core, sv.Preimage(whole, tuple, moved))
+		}
+	}
+	if interior.NumDisjuncts() != 1 || sv.IsEmpty(core) || !sv.IsSubset(core, interior) {
+		return []*node{head}
+	}
+	inner, border := *head, *head
+	inner.domain, inner.unmasked = &domain{set: interior}, loads
+	border.domain = &domain{set: sv.Subtract(whole, interior)}
+	return []*node{&inner, &border}
+}
+
+// maskedLoads returns the loads with a predicate that a statement makes for a node.
+func maskedLoads(n *node, seen map[*node]bool) (loads []*node) {
+	for _, slot := range n.operands() {
+		if v := *slot; !v.free() && v.home == nil && !seen[v] {
+			if seen[v] = true; v.opcode == jscop.OpLoad && v.when != nil {
+				loads = append(loads, v)
+			}
+			loads = append(loads, maskedLoads(v, seen)...)
+		}
+	}
+	return loads
 }
 
 // liesInVariable reports whether a simple access stays within a global or local variable.

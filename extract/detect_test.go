@@ -70,6 +70,7 @@ func TestIdiomsHaveTheirPlainModels(t *testing.T) {
 		"whole_both_arms":      {Statements: 1, Row: "ld"},
 		"whole_safe_loads":     {Statements: 1, Row: "ld"},
 		"whole_unsafe_loads":   {Statements: 1, ConditionalLoads: 1, Row: "ld"},
+		"whole_recurrence":     {Statements: 2, ConditionalLoads: 3, Row: "ld"},
 		"whole_red_black":      {Statements: 1, Row: "ld"},
 		"whole_clamped_window": {Statements: 3, Row: "m"},
 		"whole_byte_extremes":  {Statements: 1, Row: "ld", Reduction: "llvm.umax"},

@@ -42,6 +42,9 @@ type node struct {
 	errno errnoSet
 	box   *box // of an opaque operation that is a loop
 
+	risky    isl.Set // the iterations in which a load needs its predicate, if that is known
+	unmasked []*node // the loads that need none in the statement of this store
+
 	target *scalar // of any other store
 	// home is the scalar that holds the value. Without one, it is computed by each statement that uses it.
 	home *scalar

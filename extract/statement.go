@@ -35,10 +35,11 @@ func (m *modeler) region() *Region {
 	var heads []*node
 	for _, n := range m.liveNodes() {
 		isHead := n.isStatement() || m.isDebugCall(n.origin) && slices.Contains(m.roots, n)
-		if isHead && !m.sv.IsEmpty(a.domainSet(n.place)) {
-			heads = append(heads, n)
+		if isHead {
+			heads = append(heads, m.peel(n)...)
 		}
 	}
+	heads = slices.DeleteFunc(heads, func(n *node) bool { return m.sv.IsEmpty(a.domainSet(n.place)) })
 	if !slices.ContainsFunc(heads, func(n *node) bool { return n.nest != m.root }) {
 		m.refuse(nil, "", "the loop has no effect on memory")
 	}
@@ -220,8 +221,9 @@ func (b *body) compute(n *node) *jscop.Op {
 		return b.ops[n]
 	}
 	b.sv.Charge(8)
-	op := &jscop.Op{
-		Opcode: n.opcode, Type: typeName(n.typ), Text: n.text, Index: n.index, When: b.operand(n.when),
+	op := &jscop.Op{Opcode: n.opcode, Type: typeName(n.typ), Text: n.text, Index: n.index}
+	if !slices.Contains(b.head.unmasked, n) {
+		op.When = b.operand(n.when)
 	}
 	if n.flags != 0 {
 		op.Flags = strings.Fields(n.flags.String())
@@ -260,11 +262,7 @@ func (b *body) relation(x *access) isl.Map {
 	rank := len(x.array.sizes) + 1
 	cells := isl.NewTuple(b.arrayName(x.array), make([]string, rank)...)
 	if x.isSimple() && x.nest.box == nil {
-		var subs []isl.Aff
-		for _, s := range x.parts[0].subs {
-			subs = append(subs, s.low)
-		}
-		return isl.MapOf(b.tuple, cells, subs...)
+		return isl.MapOf(b.tuple, cells, x.subscripts()...)
 	}
 	loop := b.head.nest // which may lie deeper than a load that it repeats
 	if x.nest.box != nil {

@@ -291,6 +291,16 @@ WHOLE(unsafe_loads) {
   return 0;
 }
 
+WHOLE(recurrence) {
+  for (int i = 1; i < n; i++)
+    for (int j = 1; j < m; j++)
+      if (b[i] > c[j])
+        a[i * ld + j] = a[(i - 1) * ld + j - 1] + 1;
+      else
+        a[i * ld + j] = a[(i - 1) * ld + j] / 2 + a[i * ld + j - 1] / 4;
+  return 0;
+}
+
 WHOLE(byte_extremes) {
   uint8_t *to = (uint8_t *)a, *from = (uint8_t *)b;
   for (int i = 0; i < n; i++)
@@ -374,4 +384,5 @@ int main(void) {
   RUN(hints), RUN(errors), RUN(data_branches), RUN(data_subscripts), RUN(data_loop), RUN(data_break), RUN(sparse);
   RUN(live_out), RUN(clamped_window), RUN(wrapped_window), RUN(mirrored_window), RUN(red_black), RUN(both_arms);
   RUN(crossed_arms), RUN(safe_loads), RUN(unsafe_loads), RUN(byte_extremes), RUN(clamped_outside);
+  RUN(recurrence);
 }
