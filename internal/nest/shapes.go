@@ -167,6 +167,9 @@ func (w *writer) stencil() {
 				}
 				points[i] = pick(w, from, from, from, pick(w, grids...)).at(near...)
 			}
+			if w.chance(20) { // as in dynamic programming
+				w.line("if (%s > 0.5) %s = %s; else", pick(w, from.at(x...), points[0]), to.at(x...), points[1])
+			}
 			w.line("%s = (%s) %s;", to.at(x...), strings.Join(points, " + "), pick(w, fmt.Sprint("/ ", len(points)), "/ 4"))
 		})
 	}
