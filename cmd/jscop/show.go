@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"encoding/json/v2"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -33,7 +34,7 @@ func init() {
 			"jscop show gemm.c --cflags -march=native -o gemm.html",
 		},
 		flags: slices.Concat([]cli.Flag{
-			outputFlag(), scopFlag(),
+			outputFlag(), scopFlag(), originalFlag(),
 			paramFlag("start the picture with a size, as in `n=12`"),
 			&cli.StringFlag{Name: "source", Usage: "take the source's lines from `FILE`", DefaultText: "the SCoP's location", TakesFile: true},
 			&cli.StringSliceFlag{Name: "results", Usage: "add the `FILE` that try or tune wrote with --json", TakesFile: true},
@@ -90,11 +91,8 @@ func readDecided(c *cli.Context) (scop *jscop.Scop, report optimize.Report, err 
 	if err != nil {
 		return nil, report, err
 	}
-	err = isl.Solve(fileBudget, func(sv *isl.Solver) error {
-		f, err := readScheduleFile(c, sv, c.Args().First())
-		if scop = f.scop; err == nil && scop == nil {
-			return fmt.Errorf("%s has only a schedule; lay it over a JSCoP file with \"jscop convert --onto\"", f.name)
-		}
+	err = isl.Solve(fileBudget, func(sv *isl.Solver) (err error) {
+		scop, err = readEdited(c, sv)
 		return err
 	})
 	if err != nil {
@@ -109,6 +107,22 @@ func readDecided(c *cli.Context) (scop *jscop.Scop, report optimize.Report, err 
 		return err
 	})
 	return scop, report, nil
+}
+
+func readEdited(c *cli.Context, sv *isl.Solver) (*jscop.Scop, error) {
+	if c.IsSet("original") {
+		edited, editedErr := readScop(c, c.Args().First())
+		original, originalErr := readScop(c, c.String("original"))
+		if err := errors.Join(editedErr, originalErr); err != nil {
+			return nil, err
+		}
+		return overOriginal(sv, edited, original)
+	}
+	f, err := readScheduleFile(c, sv, c.Args().First())
+	if err == nil && f.scop == nil {
+		err = fmt.Errorf("%s has only a schedule; lay it over a JSCoP file with \"jscop convert --onto\"", f.name)
+	}
+	return f.scop, err
 }
 
 // readSource returns the source, or nil if nobody has named one that is there.

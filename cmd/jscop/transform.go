@@ -32,10 +32,14 @@ func init() {
 		flags: []cli.Flag{
 			outputFlag(), portableFlag(),
 			&cli.StringFlag{Name: "script", Aliases: []string{"f"}, Usage: "first take steps from `FILE`, one on each line", TakesFile: true},
-			&cli.StringFlag{Name: "original", Usage: "the unedited `FILE`, for an edited one of Polly's", TakesFile: true},
+			originalFlag(),
 		},
 		run: runTransform,
 	})
+}
+
+func originalFlag() cli.Flag {
+	return &cli.StringFlag{Name: "original", Usage: "the unedited `FILE`, for an edited one of Polly's", TakesFile: true}
 }
 
 func portableFlag() cli.Flag {

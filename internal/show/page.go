@@ -53,6 +53,7 @@ type page struct {
 	Marks, Guard     []string
 	Model            *model
 	Missing, Verdict string
+	Remark           string
 }
 
 type sourceLine struct {
@@ -70,6 +71,9 @@ func Page(scop *jscop.Scop, o Options) ([]byte, error) {
 	var faults []error
 	if why := part(func(sv *isl.Solver) error { faults = sched.Check(sv, scop); return nil }); why != "" {
 		p.Verdict, p.Faults = "unjudged", []string{why}
+	}
+	if scop.Fingerprint == "" && !slices.ContainsFunc(scop.Statements, func(s *jscop.Statement) bool { return !s.Schedule.PlainEqual(s.OriginalSchedule) }) {
+		p.Verdict, p.Remark = "unjudged", "there is no earlier order to compare with; --original names the unedited file"
 	}
 	var violations []*sched.Violation
 	for _, fault := range faults {

@@ -39,18 +39,25 @@ func Scop(sv *isl.Solver, base *jscop.Scop, schedules map[string]isl.Map, hints 
 	return scop, nil
 }
 
-// LoopNames names each dimension of the statement's schedule that is not constant.
+// LoopNames names each dimension of the statement's schedule that is not constant: by its hint, or
+// after the iterator that it equals, or by its position.
 func LoopNames(sv *isl.Solver, s *jscop.Statement, hints []string) []string {
 	names := make([]string, s.Schedule.OutDims())
-	times := sv.Range(sv.IntersectDomain(s.Schedule, s.Domain))
+	schedule := sv.IntersectDomain(s.Schedule, s.Domain)
+	times, pairs := sv.Range(schedule), schedule.Flatten()
 	point, ok := sv.Sample(times)
 	for d := range names {
 		if !ok || sv.IsSubset(times, times.Where(isl.Dim(d).EQ(isl.ConstInt(point.Coords[d])))) {
 			continue
 		}
-		if names[d] = fmt.Sprint("c", d); d < len(hints) && isl.IsIdentifier(hints[d]) && !slices.Contains(names, hints[d]) {
-			names[d] = hints[d]
+		choices := slices.Clone(hints[min(d, len(hints)):min(d+1, len(hints))])
+		for k, iterator := range s.Domain.Space().Out().DimNames() {
+			if sv.IsSubset(pairs, pairs.Where(isl.Dim(k).EQ(isl.Dim(s.Domain.Dims()+d)))) {
+				choices = append(choices, iterator)
+			}
 		}
+		choices = slices.DeleteFunc(choices, func(name string) bool { return !isl.IsIdentifier(name) || slices.Contains(names, name) })
+		names[d] = append(choices, fmt.Sprint("c", d))[0]
 	}
 	return names
 }
