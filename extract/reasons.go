@@ -187,8 +187,12 @@ func (m *modeler) refuseUnbounded(x, y *array) {
 	if x.isBounded() {
 		x, y = y, x
 	}
-	at := x.accesses[slices.IndexFunc(x.accesses, (*access).isUnbounded)].in
-	_, reason, _ := m.blame(at.Address(), map[ir.Value]bool{})
+	culprit := x.accesses[slices.IndexFunc(x.accesses, (*access).isUnbounded)]
+	at, cause := culprit.in, culprit.in.Address()
+	if atoms := m.atomsOf(culprit.address); atoms != nil {
+		cause = atoms[0] // and not the harmless i*n beside it
+	}
+	_, reason, _ := m.blame(cause, map[ir.Value]bool{})
 	if reason == "" {
 		reason = "is not affine"
 	}

@@ -63,6 +63,12 @@ int exits(int n, int *a) {
   return 0;
 }
 
+void knapsack(int n, int room, const int *weight, int *best) {
+  for (int i = 1; i < n; i++) // subscript depends on the contents of `weight` | restrict
+    for (int j = 0; j < room; j++)
+      best[i * room + j] = best[(i - 1) * room + j - weight[i]];
+}
+
 #define PASS(flag) if (mode == flag) for (int i = 0; i < n; i++) a[i] += flag
 
 void modes(int n, int steps, int mode, double *a) {

@@ -53,7 +53,9 @@ var rules = []rule{
 
 	{"-polly-export", "--export=DIR", "in jscop's layout and with its names"},
 	{"-polly-import", "--import=DIR", "a SCoP needs no file"},
-	{"-polly-import-jscop-dir=DIR", "", "the `DIR` of those two; `.` without it"},
+	{"-polly-export-jscop", "--export=DIR", "the name of the pass, as `opt` takes it"},
+	{"-polly-import-jscop", "--import=DIR", "likewise"},
+	{"-polly-import-jscop-dir=DIR", "", "the `DIR` of those; `.` without it"},
 	{"-polly-import-jscop-postfix=P", "--postfix=P", ""},
 
 	{"-polly-report", "--report", ""},
