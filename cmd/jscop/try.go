@@ -12,6 +12,7 @@ import (
 	"github.com/jscop/jscop/internal/experiment"
 	"github.com/jscop/jscop/jscop"
 	"github.com/jscop/jscop/pipeline"
+	"github.com/jscop/jscop/sched"
 	"github.com/jscop/jscop/sched/transform"
 )
 
@@ -51,7 +52,7 @@ func runTry(ctx context.Context, c *cli.Context) error {
 		if err != nil {
 			return err
 		}
-		s, scop, err := accept(subjects, file)
+		s, scop, err := accept(c, subjects, file)
 		if err != nil {
 			return err
 		}
@@ -95,15 +96,21 @@ func runTry(ctx context.Context, c *cli.Context) error {
 }
 
 // accept finds the SCoP that a file is for, and has the file judged.
-func accept(subjects []*experiment.Subject, file *jscop.File) (*experiment.Subject, *jscop.Scop, error) {
+func accept(c *cli.Context, subjects []*experiment.Subject, file *jscop.File) (*experiment.Subject, *jscop.Scop, error) {
 	i := slices.IndexFunc(subjects, func(s *experiment.Subject) bool { return s.Model.Name == file.Scop.Name })
 	if i < 0 {
 		return nil, nil, fmt.Errorf("%s is for %s, which the module lacks; it has %s",
 			file.Name, cmp.Or(file.Scop.Name, "a SCoP without a name"), subjectNames(subjects))
 	}
-	scop, err := subjects[i].Accept(file)
+	scop, waived, err := subjects[i].Accept(file)
 	if illegal, ok := errors.AsType[*transform.IllegalError](err); ok {
-		err = refusal{errors.Join(append(illegal.Report(file.Name), errors.New("--unchecked runs it all the same"))...)}
+		objections := illegal.Report(file.Name)
+		if !slices.ContainsFunc(illegal.Faults, sched.IsMalformed) {
+			objections = append(objections, errors.New("--unchecked runs it all the same"))
+		}
+		err = refusal{errors.Join(objections...)}
+	} else if waived != nil {
+		note(c, "%s is illegal, even if these data do not show it; \"jscop verify\" says why", file.Name)
 	}
 	return subjects[i], scop, err
 }

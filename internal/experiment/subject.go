@@ -62,24 +62,21 @@ func (s *Subject) Original() *jscop.Scop {
 }
 
 // Accept returns the model with a file's decisions, once the judge has passed them. The error for an
-// edit that changes results is a [*transform.IllegalError], unless the options say Unchecked.
-func (s *Subject) Accept(file *jscop.File) (scop *jscop.Scop, err error) {
+// edit that changes results is a [*transform.IllegalError], unless the options say Unchecked;
+// then waived has the faults.
+func (s *Subject) Accept(file *jscop.File) (scop *jscop.Scop, waived []error, err error) {
 	err = isl.Solve(budget, func(sv *isl.Solver) error {
 		if scop, err = file.Over(sv, s.Model); err != nil {
 			return err
 		}
 		err := transform.Judge(sv, file, scop)
-		if illegal, ok := errors.AsType[*transform.IllegalError](err); ok && s.options.Unchecked && !slices.ContainsFunc(illegal.Faults, isMalformed) {
+		if illegal, ok := errors.AsType[*transform.IllegalError](err); ok && s.options.Unchecked && !slices.ContainsFunc(illegal.Faults, sched.IsMalformed) {
+			waived = illegal.Faults
 			return nil
 		}
 		return err
 	})
-	return scop, err
-}
-
-func isMalformed(fault error) bool {
-	_, changesResults := errors.AsType[*sched.Violation](fault)
-	return !changesResults
+	return scop, waived, err
 }
 
 // region extracts the SCoP afresh, since generating code uses it up.
