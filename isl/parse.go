@@ -418,7 +418,7 @@ func (p *parser) entry(c *conjunct, isOutput bool) string {
 			hint = strings.TrimRight(name, "'") // a copy of a dimension is called after it
 		}
 		known = known || isOutput && after != '=' && slices.Contains(p.implied, name) && !p.declaresParams
-		if !known && (after == ',' || after == ']' || after == '=') {
+		if !known && (after == ',' || after == ']' || after == '=' || after == '}' || after == tokenEnd) {
 			p.next()
 			if variable := p.declare(name, dimension); p.accept('=') {
 				p.definition(c, variable)

@@ -247,5 +247,9 @@ func (sv *Solver) load(r relation) []*poly.Conj {
 
 // store undoes load.
 func (sv *Solver) store(space Space, conjs []*poly.Conj) relation {
+	// Each product can double a space, and the next would allocate its square before any charge.
+	if size := int64(space.in.size() + space.out.size()); size > 2*maxVariables {
+		sv.Charge(8 * size * size)
+	}
 	return relation{space, sv.engine.Export(conjs)}
 }

@@ -14,7 +14,7 @@ type tupleData struct {
 	name    string
 	length  int
 	dims    []string // nil if no dimension has a name
-	nested  bool
+	pairs   int      // the calls of Nest that made it
 	in, out Tuple
 }
 
@@ -32,7 +32,7 @@ func AnonymousTuple(n int) Tuple { return Tuple{&tupleData{length: n}} }
 
 // Nest returns the tuple name[in -> out].
 func Nest(name string, in, out Tuple) Tuple {
-	return Tuple{&tupleData{name: name, length: in.Len() + out.Len(), nested: true, in: in, out: out}}
+	return Tuple{&tupleData{name: name, length: in.Len() + out.Len(), pairs: 1 + in.get().pairs + out.get().pairs, in: in, out: out}}
 }
 
 // Name returns the tuple's name, which may be empty.
@@ -41,19 +41,22 @@ func (t Tuple) Name() string { return t.get().name }
 // Len returns the number of dimensions, those of nested tuples included.
 func (t Tuple) Len() int { return t.get().length }
 
+// size counts the dimensions and the pairs of nested tuples.
+func (t Tuple) size() int { return t.Len() + t.get().pairs }
+
 // DimNames returns a new slice with each dimension's name, or "" for those that have none.
 func (t Tuple) DimNames() []string { return t.appendDimNames(make([]string, 0, t.Len())) }
 
 func (t Tuple) appendDimNames(names []string) []string {
 	d := t.get()
-	if d.nested {
+	if d.pairs > 0 {
 		return d.out.appendDimNames(d.in.appendDimNames(names))
 	}
 	return append(append(names, d.dims...), make([]string, d.length-len(d.dims))...)
 }
 
 // Nested returns the two parts of a tuple made by Nest.
-func (t Tuple) Nested() (in, out Tuple, ok bool) { return t.get().in, t.get().out, t.get().nested }
+func (t Tuple) Nested() (in, out Tuple, ok bool) { return t.get().in, t.get().out, t.get().pairs > 0 }
 
 // Equal reports whether two tuples have the same name, length and nesting. The names of
 // dimensions do not count.
@@ -66,14 +69,14 @@ func (t Tuple) compare(u Tuple) int {
 		return 0
 	case a.name != b.name:
 		return strings.Compare(a.name, b.name)
-	case a.nested && b.nested:
+	case a.pairs > 0 && b.pairs > 0:
 		if order := a.in.compare(b.in); order != 0 {
 			return order
 		}
 		return a.out.compare(b.out)
-	case a.nested:
+	case a.pairs > 0:
 		return 1
-	case b.nested:
+	case b.pairs > 0:
 		return -1
 	}
 	return cmp.Compare(a.length, b.length)

@@ -133,7 +133,7 @@ func (u UnionMap) Wrap() UnionSet {
 // Unwrap returns the sets of nested tuples in u as maps, and leaves out the others.
 func (u UnionSet) Unwrap() UnionMap {
 	return UnionMap{u.each(func(r relation) relation {
-		if !r.space.out.get().nested {
+		if r.space.out.get().pairs == 0 {
 			return relation{}
 		}
 		return Set{r}.Unwrap().relation

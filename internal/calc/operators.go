@@ -2,6 +2,9 @@ package calc
 
 import (
 	"errors"
+	"fmt"
+	"math/big"
+	"sync"
 
 	"github.com/jscop/jscop/isl"
 )
@@ -143,8 +146,18 @@ func comparison(name string) []overload {
 
 func same[T comparable](_ solver, a, b T) bool { return a == b }
 
+var tooLarge = sync.OnceValue(func() isl.Int {
+	return isl.IntFromBig(new(big.Int).Exp(big.NewInt(10), big.NewInt(maxDigits), nil))
+})
+
 func arithmetic(f func(a, b isl.Int) isl.Int) overload {
-	return binary(func(_ solver, a, b isl.Int) isl.Int { return f(a, b) })
+	return binary(func(sv solver, a, b isl.Int) isl.Int {
+		result := f(a, b)
+		if result.Abs().Cmp(tooLarge()) >= 0 {
+			sv.Fail(fmt.Errorf("the result has more than %d digits", maxDigits))
+		}
+		return result
+	})
 }
 
 func ordered(least, most int) overload {

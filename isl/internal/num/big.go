@@ -7,10 +7,10 @@ import (
 
 // bigSteps is the price of reading a big operand. Storing a new big value costs as much per word,
 // which bounds the table's memory by the budget.
-const bigSteps = 2
+const bigSteps = 5
 
 // gcdSteps is the price of a greatest common divisor, for each word.
-const gcdSteps = 20
+const gcdSteps = 30
 
 // bigTable gives each big magnitude one index. It holds no pointers but its three slices.
 type bigTable struct {

@@ -178,7 +178,7 @@ func (a *Arith) CombineFractions(x Row, q N, y Row, limit N) {
 	}
 	a.Combine(p, x[1:], q, y[1:])
 	if x[0] = a.Mul(x[0], p); x[0] > limit {
-		a.Charge(1)
+		a.Charge(2 + len(x)/4)
 		a.Reduce(x)
 	}
 }

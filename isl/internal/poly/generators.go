@@ -101,14 +101,20 @@ func (k *cone) cut(row num.Row, index int) {
 		k.rays = append(k.rays, ray{vector: line, tight: tight})
 		return
 	}
+	var outside []int
 	for i := range k.rays {
-		k.rays[i].value = e.Dot(row, k.rays[i].vector)
+		if k.rays[i].value = e.Dot(row, k.rays[i].vector); k.rays[i].value < 0 {
+			outside = append(outside, i)
+		}
 	}
 	var added []ray
 	common := make([]uint64, k.words)
 	for i, p := range k.rays {
-		for j := 0; j < len(k.rays) && p.value > 0; j++ {
-			if n := k.rays[j]; n.value < 0 && k.adjacent(i, j, common) {
+		if p.value <= 0 {
+			continue
+		}
+		for _, j := range outside {
+			if n := k.rays[j]; k.adjacent(i, j, common) {
 				e.Charge(8 + len(row))
 				r := ray{vector: slices.Clone(n.vector), tight: slices.Clone(common)}
 				e.Combine(p.value, r.vector, -n.value, p.vector)
