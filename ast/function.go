@@ -15,8 +15,9 @@ import (
 // Function returns C source, for GCC or clang, of a function that does what the Scop does.
 //
 // If the Scop has a [jscop.Wrapper], the function can take the place of the original one.
-// Otherwise its arguments are the Scop's parameters, then its inputs, then its arrays and the
-// scalars that outlive it. It has no guard: a comment lists what the caller must ensure.
+// Otherwise its name ends in _scop, and its arguments are the Scop's parameters, then its inputs,
+// then its arrays and the scalars that outlive it. It has no guard: a comment lists what the caller
+// must ensure.
 func Function(sv *isl.Solver, scop *jscop.Scop, o Options) (text string, err error) {
 	if scop, err = jscop.LowerPacks(sv, scop); err != nil {
 		return "", err
@@ -65,7 +66,11 @@ func (f *function) source(tree *Tree) string {
 			f.names.taken[identifier(op.Text)] = true
 		}
 	}
-	outer := f.names.fresh(cmp.Or(f.scop.Function, "scop"))
+	name := f.scop.Function
+	if wrapper == nil && name != "" {
+		name += "_scop" // under the original's name it would link, and be called with the wrong arguments
+	}
+	outer := f.names.fresh(cmp.Or(name, "scop"))
 	header := "void " + outer
 	inner := f.names.fresh(outer + "_loops")
 	if wrapper != nil {

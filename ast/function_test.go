@@ -1,12 +1,12 @@
 package ast_test
 
 import (
-	"bytes"
 	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,9 +21,13 @@ import (
 )
 
 var (
-	kernels = flag.String("kernels", "^(operations|gemm|durbin|deriche|layernorm|seismic-wave)$", "a regular expression for the kernels to run")
+	kernels = flag.String("kernels", "^(operations|gemm|durbin|deriche|layernorm|seismic-wave|knapsack)$", "a regular expression for the kernels to run")
 	size    = flag.String("size", "tiny", "the size at which kernels run")
 )
+
+// partial lists the kernels that no printed function can replace: one has a static table, and the
+// other a loop outside its SCoP.
+var partial = []string{"sobel", "knapsack"}
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -65,6 +69,7 @@ func TestFunctionsReplaceKernels(t *testing.T) {
 	if err != nil {
 		clangtest.Lacks(t, "gcc is not installed")
 	}
+	t.Setenv("OMP_WAIT_POLICY", "passive") // spinning threads crawl on a busy machine
 	for i, source := range append(must(filepath.Glob("testdata/*.c")), must(filepath.Glob("../testdata/kernels/*.c"))...) {
 		name := strings.TrimSuffix(filepath.Base(source), ".c")
 		if !regexp.MustCompile(*kernels).MatchString(name) {
@@ -74,8 +79,10 @@ func TestFunctionsReplaceKernels(t *testing.T) {
 			t.Parallel()
 			code := rewritten(t, source, optimize.Options{ProcessUnprofitable: true, Parallel: i%2 == 0})
 			dir, original := t.TempDir(), must(os.ReadFile(source))
-			if bytes.Contains(original, []byte("\nstatic const ")) && !strings.Contains(code, "kernel_loops") {
-				// No other file can name a static table, so the function takes it as an argument.
+			if slices.Contains(partial, name) {
+				if !strings.Contains(code, "void kernel_scop(") {
+					t.Errorf("a part must not have the name of the whole:\n%s", code)
+				}
 				clangtest.Run(t, []byte(code), gcc, "-fsyntax-only", "-x", "c", "-")
 				return
 			}
