@@ -184,12 +184,10 @@ func runSteps(m *ir.Module, o Options, steps []step) (*Result, error) {
 	var jobs []*job
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, g := range m.Functions() {
-		if r.selects(g) {
-			j := &job{run: r, global: g, report: &Function{Name: g.Name}}
-			jobs = append(jobs, j)
-			group.Go(func() error { j.work(steps); return nil })
-		}
+	for _, g := range r.selected() {
+		j := &job{run: r, global: g, report: &Function{Name: g.Name}}
+		jobs = append(jobs, j)
+		group.Go(func() error { j.work(steps); return nil })
 	}
 	_ = group.Wait() // each job keeps its own errors, so that their order is fixed
 
@@ -216,6 +214,18 @@ type run struct {
 	canonicalizer canon.Canonicalizer
 	annotations   func() map[string][]string // by function
 	imports       map[string][]File          // by base name
+}
+
+// selected returns the functions to work on. In a module with few loops, finding them is most of the work.
+func (r *run) selected() []*ir.Global {
+	functions := r.module.Functions()
+	shares := slices.Collect(slices.Chunk(functions, len(functions)/runtime.GOMAXPROCS(0)+1))
+	var group sync.WaitGroup
+	for i, share := range shares {
+		group.Go(func() { shares[i] = slices.DeleteFunc(share, func(g *ir.Global) bool { return !r.selects(g) }) })
+	}
+	group.Wait()
+	return slices.Concat(shares...)
 }
 
 func (r *run) selects(g *ir.Global) bool {
