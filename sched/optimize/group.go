@@ -163,13 +163,21 @@ func (g *grouper) cut(body []*member, recurrent []bool) [][]*member {
 			candidate.refs = append(candidate.refs, m.refs...)
 		}
 		product, isRecurrent := candidate.isProduct(spanOf(body[0].depth)), slices.Contains(recurrent[start:end], true)
-		if start == 0 || apart || product || isRecurrent != wasRecurrent {
+		if start == 0 || apart || product || isRecurrent != wasRecurrent || isRecurrent && g.neverMeet(runs[len(runs)-1], body[start]) {
 			runs = append(runs, nil)
 		}
 		runs[len(runs)-1] = append(runs[len(runs)-1], body[start:end]...)
 		start, apart, wasRecurrent = end, product, isRecurrent
 	}
 	return runs
+}
+
+// neverMeet reports whether a statement shares no iteration with a run, as a border does with its interior.
+func (g *grouper) neverMeet(run []*member, m *member) bool {
+	tuple := isl.AnonymousTuple(m.depth)
+	return !slices.ContainsFunc(run, func(other *member) bool {
+		return !g.sv.IsDisjoint(other.iterations(g.sv, tuple), m.iterations(g.sv, tuple))
+	})
 }
 
 // recurrences tells which statements of a body are on a cycle of dependences in its loop.
