@@ -167,7 +167,7 @@ func (m *modeler) outline(x *box, preheader *ir.Block) (inputs []ir.Value, resul
 	result = ir.IntType(1 << bits.Len64(uint64(m.fieldStart(x, len(x.results))-1)))
 	var packed ir.Value = ir.Zero(result)
 	for i, in := range x.results { // frozen, so that poison in one does not spoil the others
-		field := b.Convert(b.Unary(ir.OpFreeze, 0, images[in]), ir.IntType(int(m.layout.Bits(in.Typ))))
+		field := b.Convert(b.Unary(ir.OpFreeze, 0, images[in]), ir.IntType(m.layout.Bits(in.Typ)))
 		packed = b.Or(packed, b.Binary(ir.OpShl, 0, b.Cast(ir.OpZExt, field, result), ir.Int(result, m.fieldStart(x, i))))
 	}
 	b.Ret(packed)
@@ -194,7 +194,7 @@ func (m *modeler) boxResult(x *box, in *ir.Instr) *node {
 	}
 	at := n.at(n.pos + 1)
 	shifted := m.apply(at, ir.OpLShr, n.typ, n, m.outer(ir.Int(n.typ, m.fieldStart(x, i))))
-	field := m.apply(at, ir.OpTrunc, ir.IntType(int(m.layout.Bits(in.Typ))), shifted)
+	field := m.apply(at, ir.OpTrunc, ir.IntType(m.layout.Bits(in.Typ)), shifted)
 	if field.typ == in.Typ {
 		return field
 	}

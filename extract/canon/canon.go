@@ -41,6 +41,9 @@ func (c *Canonicalizer) Function(f *ir.Function) {
 	if loopTailCalls(f) {
 		simplify(f)
 	}
+	if narrowCounters(f) {
+		simplify(f)
+	}
 	if reassociate(f) {
 		simplify(f)
 	}
