@@ -213,7 +213,7 @@ func (p *planner) tryHoist(h *hoist) bool {
 	if slices.ContainsFunc(inputs, func(g *hoist) bool { return !p.done[g] }) {
 		return false
 	}
-	step := &Hoist{Instr: h.copy}
+	step := &Hoist{Instr: h.copy, Originals: h.originals}
 	if when := p.when[h]; h.risky {
 		missing := slices.DeleteFunc(slices.Clone(when.Space().Params()), func(name string) bool { return !p.isMissing(name) })
 		if step.When = p.sv.Coalesce(p.sv.ProjectOutParams(when, missing...)); !p.sv.IsSubset(step.When, when) {

@@ -87,6 +87,8 @@ type Step struct {
 // operation. Each operand is available there or has been hoisted earlier.
 type Hoist struct {
 	Instr *ir.Instr
+	// Originals are the region's instructions that Instr is a copy of.
+	Originals []*ir.Instr
 	// When holds the parameter values for which the copy may run. For others its result is zero.
 	// It has no value if the copy may always run.
 	When isl.Set

@@ -65,6 +65,13 @@ func (im *image) fill(r recipe) []byte {
 		default:
 			n.putInteger(cell, (1+random.Int64N(largestInteger))&(1<<min(t.Bits, 8)-1))
 		}
+		for _, area := range im.areas {
+			for at, v := range area.pinned {
+				if v == a.value(im.region) {
+					copy(memory[area.origin+at:], cell[:area.cell.bytes])
+				}
+			}
+		}
 	}
 	return memory
 }

@@ -41,6 +41,8 @@ type area struct {
 	// first and last are the places of the extreme cells, and step is the distance between neighbours.
 	first, last, step int64
 	written, boolean  bool
+	// pinned are the cells, by their distance from origin, that an argument was loaded from.
+	pinned map[int64]ir.Value
 }
 
 func layOut(sv *isl.Solver, r *extract.Region, sizes Sizes) (*image, error) {
@@ -131,7 +133,7 @@ func measure(sv *isl.Solver, r *extract.Region, a *jscop.Array, sizes Sizes) (ar
 	}
 	extent := area{
 		name: a.Name, cell: numberOf(r.Function.Module.Layout, place.Element), strides: make([]int64, len(a.Sizes)),
-		origin: bounded(address.Constant()), first: math.MaxInt64, last: math.MinInt64,
+		origin: bounded(address.Constant()), first: math.MaxInt64, last: math.MinInt64, pinned: map[int64]ir.Value{},
 	}
 	extent.step = max(place.CellBytes, 1)
 	stride := isl.NewInt(place.CellBytes)
@@ -140,7 +142,7 @@ func measure(sv *isl.Solver, r *extract.Region, a *jscop.Array, sizes Sizes) (ar
 		stride = stride.Mul(eval(size.Extent, sizes))
 	}
 	for _, s := range r.Scop.Statements {
-		for _, access := range s.Accesses {
+		for i, access := range s.Accesses {
 			if access.Array() != a.Name {
 				continue
 			}
@@ -149,6 +151,9 @@ func measure(sv *isl.Solver, r *extract.Region, a *jscop.Array, sizes Sizes) (ar
 				extent.first = min(extent.first, bounded(low.Value))
 				extent.last = max(extent.last, bounded(sv.Max(cells, address).Value))
 				extent.written = extent.written || access.IsWrite()
+				if v := hoistedLoad(r, s, i); v != nil {
+					extent.pinned[bounded(low.Value)-extent.origin] = v
+				}
 			}
 		}
 		extent.boolean = extent.boolean || slices.ContainsFunc(s.Body, func(op *jscop.Op) bool {
@@ -162,6 +167,18 @@ func measure(sv *isl.Solver, r *extract.Region, a *jscop.Array, sizes Sizes) (ar
 		return extent, errTooLarge(sizes)
 	}
 	return extent, nil
+}
+
+// hoistedLoad returns the guard's copy of the load behind an access, or nil.
+func hoistedLoad(r *extract.Region, s *jscop.Statement, access int) ir.Value {
+	for _, op := range s.Body {
+		for _, step := range r.Guard {
+			if op.Opcode == jscop.OpLoad && op.Access == access && step.Hoist != nil && slices.Contains(step.Hoist.Originals, r.Origin(op)) {
+				return step.Hoist.Instr
+			}
+		}
+	}
+	return nil
 }
 
 // limit bounds the subscripts that depend on data, allowing for a data value times a size, plus a size.

@@ -194,10 +194,11 @@ type outliner struct {
 func (o *outliner) move(f *ir.Function) {
 	r := o.region
 	// The guard has nothing to load any more: sizes and pointers are arguments.
-	hoisted := map[*ir.Instr]bool{}
 	for _, step := range r.Guard {
-		if step.Hoist != nil {
-			hoisted[step.Hoist.Instr] = true
+		if h := step.Hoist; h != nil && (o.images[h.Instr] != nil || h.Instr.Op == ir.OpLoad) {
+			for _, in := range h.Originals {
+				o.images[in] = o.image(h.Instr)
+			}
 		}
 	}
 	r.Guard = slices.DeleteFunc(r.Guard, func(step extract.Step) bool { return step.Hoist != nil })
@@ -208,7 +209,7 @@ func (o *outliner) move(f *ir.Function) {
 	for _, b := range blocks {
 		b.Func = f
 		b.Remove(func(in *ir.Instr) bool {
-			return hoisted[in] || o.images[in] != nil || slices.Contains([]string{"lifetime.start", "lifetime.end", "assume"}, in.Intrinsic())
+			return o.images[in] != nil || slices.Contains([]string{"lifetime.start", "lifetime.end", "assume"}, in.Intrinsic())
 		})
 	}
 	f.Blocks = append(f.Blocks, blocks...)

@@ -29,7 +29,7 @@ func chooseSizes(sv *isl.Solver, r *extract.Region, given Sizes) (Sizes, error) 
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		switch p, known := r.Parameters[name]; {
 		case known && p.Value == nil:
-			return nil, fmt.Errorf("%s is %s; set those instead", name, strings.Join(p.Product, " * "))
+			return nil, fmt.Errorf("%s follows from %s; set those instead", name, strings.Join(p.Operands(), ", "))
 		case known && within(given[name], p) != given[name]:
 			return nil, fmt.Errorf("%s = %d does not fit its type", name, given[name])
 		}
@@ -40,13 +40,19 @@ func chooseSizes(sv *isl.Solver, r *extract.Region, given Sizes) (Sizes, error) 
 	})), nil
 }
 
-// settle returns sizes that fit their types, and in which each product is that of its factors.
+// settle returns sizes that fit their types, and in which each product or quotient is that of its operands.
 func settle(r *extract.Region, sizes Sizes) Sizes {
 	var value func(name string) int64
 	value = func(name string) int64 {
 		p, product := r.Parameters[name], int64(1)
 		if p.Value != nil {
 			return within(sizes[name], p)
+		}
+		if p.Product == nil {
+			operand := func(v isl.Var) isl.Int { return isl.NewInt(value(v.Name)) }
+			if divisor := p.Divisor.Eval(operand); divisor.Sign() > 0 {
+				product, _ = p.Dividend.Eval(operand).FloorDiv(divisor).Int64()
+			}
 		}
 		for _, factor := range p.Product {
 			product *= value(factor)

@@ -60,6 +60,11 @@ func NewSizer(sv *isl.Solver, scop *jscop.Scop, given Sizes) *Sizer {
 	for _, t := range scop.Statements {
 		s.prefer(sv.Params(t.Domain))
 	}
+	for _, a := range scop.Assumptions {
+		if !a.Holds.IsZero() {
+			s.prefer(a.Holds)
+		}
+	}
 	const probe = 12
 	for _, name := range s.free {
 		before := s.instances(s.At(probe))
