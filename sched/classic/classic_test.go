@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/jscop/jscop/isl"
+	"github.com/jscop/jscop/isl/schedule"
 	"github.com/jscop/jscop/sched"
 	"github.com/jscop/jscop/sched/classic"
 	"github.com/jscop/jscop/sched/internal/schedtest"
@@ -135,4 +136,21 @@ func TestConstraints(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestClustersMergeWithEveryProducer(t *testing.T) {
+	const edges = "{ A[i] -> C[i + 1, j]; B[i] -> C[i, j] }"
+	c, err := classic.ParseConstraints("domain: [n] -> { A[0:n]; B[0:n]; C[0:n, 0:n] }\nvalidity: " + edges + "\nproximity: " + edges)
+	if err != nil {
+		t.Fatal(err)
+	}
+	schedtest.Solve(t, func(sv *isl.Solver) {
+		tree, err := c.Schedule(sv)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if band, ok := tree.Child.(*schedule.Band); !ok || len(band.Members) != 2 {
+			t.Errorf("want one band of two loops around all, got\n%s", tree.Format(sv))
+		}
+	})
 }

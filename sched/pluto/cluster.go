@@ -2,8 +2,9 @@ package pluto
 
 // Components are taken in an order in which they can run, and each gets its own band first. It is
 // then offered to one earlier cluster: the last one that it has an edge to. No later cluster has
-// an edge to it, so the order stays valid. Clusters are kept small, which makes the work linear in
-// the number of statements; a longer loop body would gain nothing from the cache anyway.
+// an edge to it, so the order stays valid. With Options.Cluster, the result may be offered on in the
+// same way. Clusters are kept small, which makes the work linear in the number of statements; a
+// longer loop body would gain nothing from the cache anyway.
 
 import (
 	"fmt"
@@ -39,47 +40,65 @@ func (s *scheduler) cluster(g group) (clusters []*band, reasons []string) {
 		}
 	}
 	home := map[*statement]int{}
+	var backward [][]*edge // the edges between each cluster and earlier ones
 	for c, component := range components {
-		own := s.grow(component, false, nil)
-		place, between := lastLinked(home, links[c])
-		if s.options.Fuse == Max && place != len(clusters)-1 {
-			place, between = len(clusters)-1, nil
-		}
-		var fused *band
-		if place >= 0 && s.options.Fuse != Min && !s.options.Feautrier {
-			var reason string
-			if fused, reason = s.fuse(clusters[place], own, between); reason != "" {
+		own, edges, place := s.grow(component, false, nil), links[c], len(clusters)
+		for {
+			for _, t := range own.statements {
+				home[t] = place
+			}
+			earlier, between, others := lastLinked(home, edges)
+			if s.options.Fuse == Max && earlier != place-1 {
+				earlier, between = place-1, nil
+			}
+			if earlier < 0 || s.options.Fuse == Min || s.options.Feautrier ||
+				place < len(clusters) && !s.takesIn(own, clusters[earlier]) {
+				break
+			}
+			fused, reason := s.fuse(clusters[earlier], own, between)
+			if reason != "" {
 				reasons = append(reasons, reason)
 			}
+			if fused == nil {
+				break
+			}
+			own, edges, place = fused, slices.Concat(backward[earlier], others), earlier
+			clusters[place] = nil
 		}
-		if fused != nil {
-			clusters[place] = fused
-		} else {
-			place, clusters = len(clusters), append(clusters, own)
+		if place == len(clusters) {
+			clusters, backward = append(clusters, nil), append(backward, nil)
 		}
-		for _, t := range component.statements {
-			home[t] = place
-		}
+		clusters[place], backward[place] = own, edges
 	}
-	return clusters, reasons
+	return slices.DeleteFunc(clusters, func(b *band) bool { return b == nil }), reasons
 }
 
-// lastLinked returns the last cluster that some of the edges touch, and those edges, or -1.
-func lastLinked(home map[*statement]int, edges []*edge) (place int, between []*edge) {
+// fewStatements is the size up to which a fused cluster is offered on. Each offer solves a program
+// for all of its statements.
+const fewStatements = 4
+
+// takesIn reports whether a fused cluster should try to give an earlier one a deeper band.
+func (s *scheduler) takesIn(fused, earlier *band) bool {
+	return s.options.Cluster && s.options.Fuse != Max && len(earlier.rows) < len(fused.rows) &&
+		len(earlier.statements)+len(fused.statements) <= fewStatements
+}
+
+// lastLinked takes the edges between one cluster and earlier ones. It returns the last of those, or
+// -1, with the edges that touch it and the others.
+func lastLinked(home map[*statement]int, edges []*edge) (place int, between, others []*edge) {
+	earlier := func(e *edge) int { return min(home[e.source], home[e.sink]) }
 	place = -1
 	for _, e := range edges {
-		other, ok := home[e.source]
-		if !ok {
-			other = home[e.sink]
-		}
-		if other > place {
-			place, between = other, nil
-		}
-		if other == place {
+		place = max(place, earlier(e))
+	}
+	for _, e := range edges {
+		if earlier(e) == place {
 			between = append(between, e)
+		} else {
+			others = append(others, e)
 		}
 	}
-	return place, between
+	return place, between, others
 }
 
 // fuse returns the band that two clusters share, or nil, and the reason if it is worth telling.
