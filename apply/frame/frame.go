@@ -166,7 +166,7 @@ func keepTypeInfo(in *ir.Instr) {
 // Close ends the new code where the builder stands, and links it into the function.
 func (f *Frame) Close(widestVectorBits int) {
 	r, b := f.region, f.b
-	b.Loc = f.start.Term().Loc
+	b.Loc = f.location()
 	f.release()
 	for _, live := range r.LiveOuts {
 		v := f.outside(live.Value)
