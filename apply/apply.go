@@ -54,6 +54,7 @@ func Generate(sv *isl.Solver, region *extract.Region, scop *jscop.Scop, options 
 		buffers: scop.Marks, counters: map[int]ir.Value{}, located: map[*ast.Call][]location{}, boxes: map[*ast.For]box{},
 		enclosing: enclosingCounters(tree),
 	}
+	e.narrower = narrower{e, map[ir.Value]integer{}, map[lowPart]ir.Value{}}
 	e.node(tree.Root, scope{})
 	if options.Vectorizer == "unroll-only" {
 		// The one way for IR to keep LLVM's straight-line vectorizer off a function.
@@ -76,6 +77,7 @@ type emitter struct {
 	located   map[*ast.Call][]location
 	boxes     map[*ast.For]box
 	enclosing map[*ast.Call][]isl.Aff
+	narrower  narrower
 	widest    int // bits in the widest vector so far
 }
 

@@ -74,7 +74,11 @@ func (e *emitter) step(m memory, in instance, op *jscop.Op, values map[*jscop.Op
 		m.write(in, op, args[0], when, values[op.Offset])
 		return nil
 	default:
-		return e.compute(op, args, when, in.scope.width)
+		result := e.compute(op, slices.Clone(args), when, in.scope.width)
+		if in.scope.width == 0 {
+			return result
+		}
+		return e.narrower.narrow(op, args, result)
 	}
 }
 

@@ -19,6 +19,7 @@ type run struct {
 	kept
 	tracked map[string]*tracked
 	moved   map[*window][2]ir.Value
+	private map[*ir.Instr]ir.Value // what a scalar's lanes were last given, if all of them were
 }
 
 // kept is what a kernel carries from one step of its loops to the next.
@@ -50,6 +51,7 @@ func (e *emitter) run(instances []instance, k kept) {
 		return
 	}
 	r := &run{addresser: e.newAddresser(), kept: k, tracked: map[string]*tracked{}, moved: map[*window][2]ir.Value{}}
+	r.private = map[*ir.Instr]ir.Value{}
 	r.track(instances)
 	r.prefetchStreams(instances)
 	for len(instances) > 0 {
@@ -142,7 +144,9 @@ func (r *run) value(t *tracked, when ir.Value) ir.Value {
 func (r *run) read(in instance, op *jscop.Op, when, offset ir.Value) ir.Value {
 	at := r.locations(in.call)[op.Access]
 	c, known := r.cellOf(in, op)
-	if slot := in.scope.private[at.array.Name]; slot != nil {
+	if slot := in.scope.private[at.array.Name]; r.private[slot] != nil {
+		return r.private[slot]
+	} else if slot != nil {
 		return r.b().Load(slot.Elem, slot, 0)
 	}
 	switch key := c.key(); {
@@ -208,6 +212,9 @@ func (r *run) write(in instance, op *jscop.Op, v, when, offset ir.Value) {
 		switch slot := in.scope.private[at.array.Name]; {
 		case slot != nil:
 			r.storePrivate(slot, at.array.Name, v, here)
+			if r.private[slot] = v; here != nil {
+				delete(r.private, slot)
+			}
 		case at.isScalar():
 			r.only(here, func() ir.Value { return r.b().Store(v, r.frame.Base(at.array.Name), 0) })
 		default:

@@ -69,6 +69,6 @@ func (m *member) sumsInto(array *jscop.Array) bool {
 	touches := func(write bool) bool {
 		return slices.ContainsFunc(m.statement.Accesses, func(a jscop.Access) bool { return a.Array() == array.Name && a.IsWrite() == write })
 	}
-	return m.depth >= 3 && touches(true) && touches(false) &&
+	return m.depth >= 3 && len(m.refs) > 0 && touches(true) && touches(false) &&
 		!slices.ContainsFunc(m.refs, func(r reference) bool { return r.reuse(spanOf(m.depth)) == 0 })
 }

@@ -244,7 +244,11 @@ func sharesAcross(u *unit, outer, inner direction) bool {
 func (pl *planner) jamChains(n *nest, b band, outer, inner axis, independent bool) []leaf {
 	u := b.lead.unit
 	rows, steps := side{axis: outer, size: pl.jamRows(u, chainRows)}, inner.loop()
-	if lanes := u.lanes(pl.target); independent && pl.chainsAsLanes(u, outer, inner, lanes) {
+	switch lanes := u.lanes(pl.target); {
+	case !independent || lanes == 1 || !u.vectorizable(pl.target):
+	case pl.inOrder(u, outer.step):
+		rows.size, rows.lanes = pl.adjacentChains(u, lanes)
+	case pl.turnsChains(u, outer, inner, lanes):
 		rows.size, rows.lanes = pl.laneRows(u, outer.step.iterator() < 0), lanes
 		steps.mark, steps.width = jscop.Unroll, lanes
 	}
@@ -259,11 +263,18 @@ func (pl *planner) jamChains(n *nest, b band, outer, inner axis, independent boo
 		"%d rows of %s run side by side, to hide the latency of the recurrence along %s", rows.size, outer.name, inner.name)
 }
 
-// chainsAsLanes reports whether the chains can be the lanes of vectors. That costs a
-// transposition of each array that runs along the chains.
-func (pl *planner) chainsAsLanes(u *unit, outer, inner axis, lanes int) bool {
-	return lanes > 1 && u.vectorizable(pl.target) && transposable(u, outer.step, inner.step) &&
-		lanes*u.ops() <= 2*maxJammedOps
+// adjacentChains is the number of chains that run together, and of their lanes, where they lie side by side in memory.
+func (pl *planner) adjacentChains(u *unit, lanes int) (chains int64, width int) {
+	const vectors = 4
+	if slices.ContainsFunc(u.refs, func(r reference) bool { return 2*lanes*r.array.Type.Bits() <= pl.target.VectorBits }) {
+		lanes *= 2 // so that the narrow operands fill more of a register
+	}
+	return pl.jamRows(u, vectors) * int64(lanes), lanes
+}
+
+// turnsChains reports whether the chains can become lanes by a transposition of each array that runs along them.
+func (pl *planner) turnsChains(u *unit, outer, inner axis, lanes int) bool {
+	return transposable(u, outer.step, inner.step) && lanes*u.ops() <= 2*maxJammedOps
 }
 
 // laneRows is the number of chains that run as lanes. A lone short chain needs a second vector to hide behind.
