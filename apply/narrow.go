@@ -66,10 +66,10 @@ func (n narrower) rangeOf(v ir.Value) interval {
 
 // narrow returns a value equal to wide, which is the operation's result on args.
 func (n narrower) narrow(op *jscop.Op, args []ir.Value, wide ir.Value) ir.Value {
-	_, emitted := wide.(*ir.Instr)
-	if !emitted || !op.Type.IsInteger() || !op.HasVectorForm() || slices.Contains(args, wide) ||
-		slices.ContainsFunc(op.Args, func(arg *jscop.Op) bool { return !arg.Type.IsInteger() || arg.Type.Bits() > maxNarrowedBits }) ||
-		op.Type.Bits() > maxNarrowedBits {
+	unsuited := func(op *jscop.Op) bool { return !op.Type.IsInteger() || op.Type.Bits() > maxNarrowedBits }
+	emitted := n.b().Block.Instrs
+	folded := len(emitted) == 0 || wide != ir.Value(emitted[len(emitted)-1]) || slices.Contains(args, wide)
+	if folded || !op.HasVectorForm() || len(args) == 0 || unsuited(op) || slices.ContainsFunc(op.Args, unsuited) {
 		return wide
 	}
 	made := integer{operator: string(op.Opcode), args: args}
