@@ -33,7 +33,9 @@ func (pl *planner) fuse(n *nest, components []*nest) (leaves []leaf, used int) {
 		f := fusion{pl: pl, nest: n, row: row{}, free: free, reversed: !pl.forward(components[0], row{first.unit: form})}
 		if f.add(components[0], f.oriented(form)) {
 			if count := f.grow(components); count > max(used, 1) {
-				leaves, used = f.plan(components[:count]), count
+				if planned := f.plan(components[:count]); planned != nil {
+					leaves, used = planned, count
+				}
 			}
 		}
 	}
@@ -152,6 +154,7 @@ func (f *fusion) grow(components []*nest) int {
 	return count
 }
 
+// plan returns nil if the common loop would cost the components their threads.
 func (f *fusion) plan(components []*nest) []leaf {
 	var parts []*part
 	rows := int64(chainRows)
@@ -172,12 +175,20 @@ func (f *fusion) plan(components []*nest) []leaf {
 	default:
 		n = f.pl.enter(n, a.loop())
 	}
+	if n == nil || f.free > 1 && f.pl.wantsThreads(n) && !slices.ContainsFunc(components, f.isSerial) {
+		return nil
+	}
 	leaves := f.pl.sequence(n)
 	if f.free == 1 || f.sharedLoopBefore(parts) {
 		return leaves
 	}
 	return noted(leaves, lead, "fusion", make(direction, lead.depth),
 		"shares the loop over %s with %v, since they pass over the same array", a.name, parts[len(parts)-1].unit)
+}
+
+// isSerial reports whether a component has no loop for threads even by itself.
+func (f *fusion) isSerial(component *nest) bool {
+	return !slices.ContainsFunc(f.pl.findBand(component).rows, func(r row) bool { return !f.pl.carries(component.edges, r) })
 }
 
 // sharedLoopBefore reports whether the source had the parts in one loop, so that fusing them gains nothing.

@@ -79,6 +79,7 @@ type loop struct {
 	width int
 
 	independent bool // it carries no dependence
+	forThreads  bool // its tiles are there to be shared out
 	parallel    bool
 }
 
@@ -132,6 +133,11 @@ func (pl *planner) occurs(e edge, constraints ...isl.Constraint) bool {
 	return !pl.sv.IsEmpty(e.relation.Where(constraints...))
 }
 
+// crosses reports whether some pair of an edge has a distance other than 0.
+func (pl *planner) crosses(e edge, distance isl.Aff) bool {
+	return pl.occurs(e, distance.GT(isl.Aff{})) || pl.occurs(e, distance.LT(isl.Aff{}))
+}
+
 // forward reports whether a loop over the row would be legal.
 func (pl *planner) forward(n *nest, r row) bool {
 	return !slices.ContainsFunc(n.edges, func(e edge) bool {
@@ -145,7 +151,7 @@ func (pl *planner) carries(edges []edge, r row, outside ...row) bool {
 		for _, o := range outside {
 			e.relation = e.relation.Where(e.distance(o).EQ(isl.Aff{}))
 		}
-		return pl.occurs(e, e.distance(r).GT(isl.Aff{})) || pl.occurs(e, e.distance(r).LT(isl.Aff{}))
+		return pl.crosses(e, e.distance(r))
 	})
 }
 
@@ -170,7 +176,7 @@ func (pl *planner) enter(n *nest, l loop) *nest {
 		if l.mark == jscop.Vector || backward && e.binds() && (l.tile == 0 || pl.occurs(e, exact.LT(isl.Aff{}))) {
 			return nil
 		}
-		l.independent = false
+		l.independent = l.independent && l.forThreads && !pl.crosses(e, exact)
 		if e.relation = e.relation.Where(exact.EQ(isl.Aff{})); !pl.sv.IsEmpty(e.relation) {
 			inner.edges = append(inner.edges, e)
 		}

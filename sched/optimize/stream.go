@@ -36,6 +36,9 @@ func (pl *planner) stream(n *nest, b band) []leaf {
 	case len(axes) == 1:
 		return pl.innermost(n, inner)
 	case len(axes) == 2 && !n.plain:
+		if leaves = pl.forThreads(n, axes[0], inner); leaves != nil {
+			return leaves
+		}
 		leaves = pl.jam(n, b, axes[0], inner)
 	}
 	if leaves == nil {
@@ -105,32 +108,41 @@ func (pl *planner) vectorLoop(u *unit, a axis) loop {
 func pivot(u *unit, d direction) (isl.Aff, bool) {
 	for _, write := range u.refs {
 		for _, read := range u.refs {
-			if write.write && write.array == read.array && write.stride(d) == contiguous && read.stride(d) == invariant {
-				last := len(write.subscripts) - 1
-				return write.subscripts[last].Sub(read.subscripts[last]), true
+			if at := slices.IndexFunc(write.subscripts, d.changes); write.write && at >= 0 && write.array == read.array && read.stride(d) == invariant {
+				return write.subscripts[at].Sub(read.subscripts[at]), true
 			}
 		}
 	}
 	return isl.Aff{}, false
 }
 
-// splitAtPivot cuts a loop where one iteration carries all its dependences, which leaves two vector loops.
-func (pl *planner) splitAtPivot(n *nest, a axis) []leaf {
+// aroundPivot cuts a nest of one part into what lies before, at and after a loop's pivot. It returns nil if those cannot run in turn.
+func (pl *planner) aroundPivot(n *nest, a axis) []*nest {
 	p := n.parts[0]
 	offset, ok := pivot(p.unit, a.step)
 	if !ok || n.plain || !p.single() {
 		return nil
 	}
 	piece := func(c isl.Constraint) *part { return &part{unit: p.unit, domain: p.domain.Where(c)} }
-	at := piece(offset.EQ(isl.Aff{}))
+	divided := pl.divide(n, p, piece(offset.LT(isl.Aff{})), piece(offset.EQ(isl.Aff{})), piece(offset.GT(isl.Aff{})))
+	if pieces := divided.components(); len(pieces) == len(divided.parts) && len(pieces) > 1 {
+		return pieces
+	}
+	return nil
+}
+
+// splitAtPivot cuts a loop where one iteration carries all its dependences, which leaves two vector loops.
+func (pl *planner) splitAtPivot(n *nest, a axis) []leaf {
+	p := n.parts[0]
+	offset, _ := pivot(p.unit, a.step)
 	var leaves []leaf
-	for _, c := range pl.divide(n, p, piece(offset.LT(isl.Aff{})), at, piece(offset.GT(isl.Aff{}))).components() {
+	for _, c := range pl.aroundPivot(n, a) {
 		l := pl.vectorLoop(p.unit, a)
-		if c.parts[0] == at {
+		if pl.sv.IsEmpty(c.parts[0].domain.Where(offset.LT(isl.Aff{}))) && pl.sv.IsEmpty(c.parts[0].domain.Where(offset.GT(isl.Aff{}))) {
 			l = a.loop()
 		}
 		planned := pl.enterKernel(c, l)
-		if len(c.parts) > 1 || planned == nil {
+		if planned == nil {
 			return nil
 		}
 		leaves = append(leaves, planned...)
@@ -152,7 +164,7 @@ func (pl *planner) jam(n *nest, b band, outer, inner axis) []leaf {
 	// LLVM turns a reduction that may be reordered into vectors by itself.
 	ordered := slices.DeleteFunc(slices.Clone(own), func(e edge) bool { return !e.binds() })
 	if _, splits := pivot(u, inner.step); !pl.carries(ordered, inner.row, outer.row) && pl.inOrder(u, inner.step) ||
-		splits && pl.splitAtPivot(pl.enter(n.subset([]*part{b.lead}), outer.loop()), inner) != nil {
+		splits && pl.inOrder(u, inner.step) && pl.splitAtPivot(pl.enter(n.subset([]*part{b.lead}), outer.loop()), inner) != nil {
 		return nil
 	}
 	if u.isCheapScan(inner.step) {

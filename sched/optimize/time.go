@@ -16,10 +16,17 @@ const (
 	sweepsInL2   = 32
 	// Threads need more tiles in time than the cache does.
 	parallelSweepsDivisor = 4
+	recurrentRows         = 64
+	recurrentSweeps       = 2
 )
 
 func (pl *planner) timeTiles(n *nest, b band) []leaf {
 	if n.plain || len(b.axes) < 2 || len(b.rest) > 0 || !pl.sweeps(n, b) {
+		return nil
+	}
+	// A recurrence is limited by its latency, not by the cache, and needs tiles only for threads.
+	threads, recurrent := pl.wantsThreads(n), pl.recurs(n, b)
+	if recurrent && !threads {
 		return nil
 	}
 	time, space := b.axes[0], b.axes[1:]
@@ -29,30 +36,29 @@ func (pl *planner) timeTiles(n *nest, b band) []leaf {
 		sizes[i] = cmp.Or(tuning.TimeRows, sizes[i])
 	}
 	sizes[len(sizes)-1], sweeps = cmp.Or(tuning.TimeColumns, sizes[len(sizes)-1]), cmp.Or(tuning.Sweeps, sweeps)
-	if pl.options.Parallel {
-		// Tiles on one diagonal are independent, so the loop over time within it can use threads.
+	if threads {
 		sweeps = max(sweeps/parallelSweepsDivisor, 1)
-		wave := row{}
-		for u, form := range time.row {
-			wave[u] = form.FloorDiv(sweeps).Add(space[0].row[u].FloorDiv(sizes[0]))
+		if recurrent && len(space) > 1 {
+			// Whole rows keep the wavefronts of the register tiles long.
+			space, sizes, sweeps = space[:1], []int64{max(int64(recurrentRows)>>(4*(len(space)-2)), 1)}, recurrentSweeps
 		}
-		n = pl.enter(n, loop{row: wave, name: "wave", diagonal: true})
+		n = pl.enter(n, waves(time, space[0], sweeps, sizes[0]))
 	}
-	n = pl.enter(n, loop{row: time.row, name: time.name + "_block", tile: sweeps})
+	n = pl.enter(n, loop{row: time.row, name: time.name + "_block", tile: sweeps, forThreads: threads})
 	for i, a := range space {
 		n = pl.enterTiles(n, a, sizes[i], "_block")
 	}
 	leaves := pl.sequence(pl.enter(n, time.loop()))
 	reach := unitStep(b.lead.depth, b.lead.depth-1)
 	reach[b.lead.depth-1] = sizes[len(sizes)-1]
-	if len(space) > 1 {
+	if len(b.axes) > 2 {
 		reach[b.lead.depth-1] = 15
 	}
 	return noted(leaves, b.lead.unit, "time tiles", reach,
 		"tiles of %v points take %d steps of %s while they are in the cache", sizes, sweeps, time.name)
 }
 
-// sweeps reports whether the band's first loop repeats vector loops over the same cells.
+// sweeps reports whether the band's first loop repeats passes over the same cells.
 func (pl *planner) sweeps(n *nest, b band) bool {
 	if slices.ContainsFunc(n.path, func(l *loop) bool { return l.tile != 0 }) {
 		return false
@@ -73,16 +79,20 @@ func (pl *planner) sweeps(n *nest, b band) bool {
 		}) {
 			return false
 		}
+	}
+	return true
+}
+
+// recurs reports whether the band's innermost loop is a recurrence.
+func (pl *planner) recurs(n *nest, b band) bool {
+	return slices.ContainsFunc(n.heaviest(), func(p *part) bool {
+		axes, _ := n.axes(p.unit, b.rows)
 		var outside []row
 		for _, a := range axes[:len(axes)-1] {
 			outside = append(outside, a.row)
 		}
-		// A recurrence is limited by its latency, not by the cache, and needs tiles only for threads.
-		if !pl.options.Parallel && pl.carries(n.subset([]*part{p}).edges, axes[len(axes)-1].row, outside...) {
-			return false
-		}
-	}
-	return true
+		return pl.carries(n.subset([]*part{p}).edges, axes[len(axes)-1].row, outside...)
+	})
 }
 
 // spaceTile sizes a tile of the space to half of a cache, and says how many sweeps it takes.
