@@ -22,7 +22,7 @@ import (
 const chunksPerThread = 8
 
 // minParallelWork is the number of operations that take about as long as waking a team.
-const minParallelWork = 50_000
+const minParallelWork = 120_000
 
 // The record starts with these fields, as offsets in bytes. The captured values follow.
 const (
