@@ -23,7 +23,7 @@ func windowOffset(bounds []isl.Constraint, d int) isl.Aff {
 			}
 			// A range as wide as the image is the image, seen from the window.
 			if !slices.ContainsFunc(bounds, func(c isl.Constraint) bool {
-				return iteratorPart(c.Aff).Equal(offset.Neg()) &&
+				return (iteratorPart(c.Aff).Equal(offset) || iteratorPart(c.Aff).Equal(offset.Neg())) &&
 					width.Mentions(func(v isl.Var) bool { return isParameter(v) && c.Aff.Mentions(v.Equal) })
 			}) {
 				return offset

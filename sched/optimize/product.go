@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/jscop/jscop/jscop"
 	"github.com/jscop/jscop/sched"
 )
 
@@ -42,7 +43,7 @@ func (pl *planner) product(n *nest, b band) []leaf {
 	if sum, _ := lead.accumulator(); !ok || len(roles.sums) != sum.reuse(n.fixed(lead.unit)) {
 		return nil
 	}
-	rows, columns := pl.registerTile(lead.unit, roles)
+	rows, columns := pl.registerTile(n, lead, roles)
 	sides := []side{columns}
 	if roles.rows != nil {
 		sides = []side{rows, columns}
@@ -173,7 +174,8 @@ func productRoles(b band) (roles productLoops, ok bool) {
 }
 
 // registerTile sizes the tile: as many accumulators as fit beside one step's operands.
-func (pl *planner) registerTile(u *unit, roles productLoops) (rows, columns side) {
+func (pl *planner) registerTile(n *nest, lead *part, roles productLoops) (rows, columns side) {
+	u := lead.unit
 	lanes, tuning := u.lanes(pl.target), pl.options.Tuning
 	if roles.rows == nil {
 		// Nothing is shared, so all that the tile can do is hide the latency of the sums.
@@ -188,7 +190,14 @@ func (pl *planner) registerTile(u *unit, roles productLoops) (rows, columns side
 		}
 	}
 	const temporaries, maxRows = 2, 8
-	vectors := int(cmp.Or(tuning.TileVectors, 2))
+	vectors := 2
+	// A third vector saves loads. It needs registers, and rows so long that a wider last tile wastes little.
+	const maxLanes, longRow = 8, 192
+	if length, bounded := extent(pl.sv, lead.domain, roles.columns.row[u]); (!bounded || length >= longRow) && lanes <= maxLanes && operands == 1 &&
+		pl.target.Masks == jscop.FullMasks && len(roles.sums) == 1 && n.tileOf(roles.sums[0].row) == 0 && !pl.feeds(n, roles) {
+		vectors = 3
+	}
+	vectors = cmp.Or(int(tuning.TileVectors), vectors)
 	height := (pl.target.VectorRegisters - temporaries - vectors*operands) / vectors
 	height = min(height, maxRows, maxShortOps*2/(vectors*u.ops()))
 	if height > 4 && height < 8 {
@@ -223,8 +232,10 @@ func (pl *planner) cacheBlocks(n *nest, b band, roles productLoops, rows, column
 	// The slow panel of a factorization is as wide as a block.
 	const minSum, maxFeeding, maxSum = 32, 64, 256
 	blocks := cacheBlocks{sum: min(max(floorPowerOfTwo(int64(pl.target.L1)*3/4/max(vectorBytes*columns.size, 1)), minSum), maxSum)}
-	flows := slices.DeleteFunc(slices.Clone(n.edges), func(e edge) bool { return e.dependence.Kind != sched.Flow })
-	if blocks.feeds = pl.carries(flows, rows.row) || pl.carries(flows, columns.row); blocks.feeds {
+	if columns.size > 2*int64(columns.lanes) {
+		blocks.sum = maxSum // a tile this large has time to take its vectors from L2
+	}
+	if blocks.feeds = pl.feeds(n, roles); blocks.feeds {
 		blocks.sum = min(blocks.sum, maxFeeding)
 	}
 	blocks.sum = cmp.Or(n.tileOf(roles.sums[0].row), pl.options.Tuning.SumBlock, blocks.sum)
@@ -234,6 +245,16 @@ func (pl *planner) cacheBlocks(n *nest, b band, roles productLoops, rows, column
 		blocks.rows = max(wanted/unit, 1) * unit
 	}
 	return blocks
+}
+
+// feeds reports whether some results of a product are operands of others.
+func (pl *planner) feeds(n *nest, roles productLoops) bool {
+	flows := slices.DeleteFunc(slices.Clone(n.edges), func(e edge) bool { return e.dependence.Kind != sched.Flow })
+	var outside []row
+	for _, a := range roles.batch {
+		outside = append(outside, a.row)
+	}
+	return pl.carries(flows, roles.rows.row, outside...) || pl.carries(flows, roles.columns.row, outside...)
 }
 
 func floorPowerOfTwo(n int64) int64 { return 1 << (bits.Len64(uint64(max(n, 1))) - 1) }

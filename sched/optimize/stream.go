@@ -40,6 +40,11 @@ func (pl *planner) stream(n *nest, b band) []leaf {
 			return leaves
 		}
 		leaves = pl.jam(n, b, axes[0], inner)
+	case len(axes) == 2 && len(n.parts) == 1 && !pl.inOrder(u, inner.step):
+		// Scalar loops around a register tile are short. With its rows written out inside, fewer of them end.
+		if rows := (side{axis: axes[0], size: n.tileOf(axes[0].row)}); 1 < rows.size && rows.size <= chainRows {
+			leaves = pl.enterKernel(n, inner.loop(), rows.loop())
+		}
 	}
 	if leaves == nil {
 		leaves = pl.sequence(pl.enter(n, axes[0].loop()))
