@@ -55,6 +55,7 @@ func Generate(sv *isl.Solver, region *extract.Region, scop *jscop.Scop, options 
 		enclosing: enclosingCounters(tree),
 	}
 	e.narrower = narrower{e, map[ir.Value]integer{}, map[lowPart]ir.Value{}}
+	e.speculateLoads(tree.Root)
 	e.node(tree.Root, scope{})
 	if options.Vectorizer == "unroll-only" {
 		// The one way for IR to keep LLVM's straight-line vectorizer off a function.

@@ -75,7 +75,7 @@ func (e *emitter) pitch(c cell) int64 {
 		bytes += step * stride
 	}
 	size := e.layout().Size(e.typeOf(c.op))
-	if pitch := bytes / size; bytes%size == 0 && -1 <= pitch && (pitch <= 1 || pitch <= jscop.MaxPitch && e.target.CanMask(c.op.Type)) {
+	if pitch := bytes / size; bytes%size == 0 && -1 <= pitch && (pitch <= 1 || pitch <= jscop.MaxPitch && e.target.CanSpace(c.op.Type)) {
 		return pitch
 	}
 	return 0

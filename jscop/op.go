@@ -143,3 +143,20 @@ func (op *Op) CanPack() bool {
 		return op.When == nil && op.Offset == nil && op.Type != "ptr" && (op.Opcode != OpCall || op.HasVectorForm())
 	}
 }
+
+// WithoutConditions returns a copy of a statement in which the given operations always run.
+func (s *Statement) WithoutConditions(ops []*Op) *Statement {
+	c, copies := s.Clone(), map[*Op]*Op{}
+	for i, op := range s.Body {
+		copied := *op
+		copied.copyOf, copied.When, copied.Offset, copied.Args = op.Original(), copies[op.When], copies[op.Offset], slices.Clone(op.Args)
+		for j, arg := range op.Args {
+			copied.Args[j] = copies[arg]
+		}
+		if slices.Contains(ops, op) {
+			copied.When = nil
+		}
+		c.Body[i], copies[op] = &copied, &copied
+	}
+	return c
+}

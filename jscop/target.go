@@ -92,6 +92,9 @@ func (t Target) CanMask(element Type) bool {
 // with a shuffle beat those of single lanes.
 const MaxPitch = 4
 
+// CanSpace reports whether lanes of this type can be up to MaxPitch apart. Shuffles of narrow lanes cost too much.
+func (t Target) CanSpace(element Type) bool { return t.CanMask(element) && element.Bits() >= 32 }
+
 // CanSlide reports whether shifting the lanes of one vector into another is cheaper than a load.
 func (t Target) CanSlide(element Type) bool {
 	return element.Bits() == 64 || element.Bits() == 32 && t.VectorBits > 128

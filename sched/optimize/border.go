@@ -7,7 +7,7 @@ import (
 )
 
 // A filter or a stencil treats the border of its image in a way of its own: it clamps, mirrors or
-// wraps its subscripts, or leaves out part of its window. Away from the border none of that happens.
+// wraps its subscripts, leaves out part of its window, or runs other statements. Away from the border none of that happens.
 // So the interior becomes a part by itself, with plain subscripts and whole windows.
 
 // windowOffset returns how an iterator's range slides with the loops around it, as that of v does
@@ -133,6 +133,36 @@ func mainPiece(sv *isl.Solver, pieces []isl.Piece) isl.Piece {
 	return main
 }
 
+// isThin reports whether each piece of a set is only a few points thick, in some dimension.
+func isThin(sv *isl.Solver, s isl.Set) bool {
+	return !slices.ContainsFunc(s.Disjuncts(), func(piece isl.Set) bool {
+		for d := range s.Dims() {
+			step := unitStep(s.Dims(), d)
+			if step[d] = maxShortTrips + 1; sv.IsEmpty(withRoom(sv, piece, step)) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// withRoom returns the points of a set from which a step stays in it.
+func withRoom(sv *isl.Solver, s isl.Set, step direction) isl.Set {
+	moved := make([]isl.Aff, len(step))
+	for i, length := range step {
+		moved[i] = isl.Dim(i).Plus(length)
+	}
+	return sv.Intersect(s, sv.Preimage(s, s.Space().Out(), moved))
+}
+
+// isUniform reports whether each of a part's statements runs in all its iterations or in none.
+func (pl *planner) isUniform(p *part) bool {
+	return !slices.ContainsFunc(p.members, func(m *member) bool {
+		own := m.iterations(pl.sv, p.tuple)
+		return !pl.sv.IsSubset(p.domain, own) && !pl.sv.IsDisjoint(p.domain, own)
+	})
+}
+
 // findInterior returns the iterations of a unit that no border touches. It reports false if there
 // is no border, or no interior.
 func (u *unit) findInterior(sv *isl.Solver) (isl.Set, bool) {
@@ -147,6 +177,14 @@ func (u *unit) findInterior(sv *isl.Solver) (isl.Set, bool) {
 	for _, m := range u.members {
 		if conditions := m.wholeWindow(sv); len(conditions) > 0 {
 			interior, bordered = interior.Where(conditions...), true
+		}
+		if own := m.iterations(sv, u.tuple); !own.PlainEqual(u.domain) {
+			if others := sv.Subtract(u.domain, own); isThin(sv, own) != isThin(sv, others) && !sv.IsEmpty(others) {
+				if isThin(sv, own) {
+					others = own
+				}
+				interior, bordered = sv.Coalesce(sv.Subtract(interior, others)), true
+			}
 		}
 		for _, ref := range m.refs {
 			if !ref.within.IsZero() {

@@ -151,6 +151,8 @@ func (g *grouper) cut(body []*member, recurrent []bool) [][]*member {
 			}
 		}
 	}
+	// A slow call hides the latency of a recurrence beside it.
+	hidden := (&unit{members: body}).hasOp(func(op *jscop.Op) bool { return op.Opcode == jscop.OpCall && !op.HasVectorForm() })
 	var runs [][]*member
 	var apart, wasRecurrent bool
 	for start := 0; start < len(body); {
@@ -162,7 +164,7 @@ func (g *grouper) cut(body []*member, recurrent []bool) [][]*member {
 		for _, m := range body[start:end] {
 			candidate.refs = append(candidate.refs, m.refs...)
 		}
-		product, isRecurrent := candidate.isProduct(spanOf(body[0].depth)), slices.Contains(recurrent[start:end], true)
+		product, isRecurrent := candidate.isProduct(spanOf(body[0].depth)), !hidden && slices.Contains(recurrent[start:end], true)
 		if start == 0 || apart || product || isRecurrent != wasRecurrent || isRecurrent && g.neverMeet(runs[len(runs)-1], body[start]) {
 			runs = append(runs, nil)
 		}

@@ -47,6 +47,11 @@ type edge struct {
 // binds reports whether the edge must keep its order. Steps of a reduction need not.
 func (e edge) binds() bool { return !e.dependence.Reduction }
 
+// flows returns the edges along which values flow.
+func flows(edges []edge) []edge {
+	return slices.DeleteFunc(slices.Clone(edges), func(e edge) bool { return e.dependence.Kind != sched.Flow })
+}
+
 // A row gives each unit an affine form over its iterators.
 type row map[*unit]isl.Aff
 

@@ -99,12 +99,16 @@ func Schedule(sv *isl.Solver, scop *jscop.Scop, options Options) (*jscop.Scop, R
 func (pl *planner) conclude(scop *jscop.Scop, leaves []leaf) (*jscop.Scop, Report, error) {
 	sv, options := pl.sv, pl.options
 	var notes []placedNote
+	deepest := 0
 	for _, l := range leaves {
+		deepest = max(deepest, l.part.depth)
 		for _, n := range l.notes {
 			notes = append(notes, placedNote{n, l.part.unit})
 		}
 	}
-	if len(notes) == 0 && !options.ProcessUnprofitable {
+	// A vector loop beside deeper nests saves too little to be worth new code.
+	pays := func(n placedNote) bool { return n.kind != "vectors" || n.unit.depth == deepest }
+	if !slices.ContainsFunc(notes, pays) && !options.ProcessUnprofitable {
 		return keep(scop, options, errNoGain)
 	}
 	pl.write(leaves)
@@ -162,11 +166,7 @@ func (pl *planner) worthwhile(notes []placedNote) isl.Set {
 	const maxCases = 4
 	sizes := isl.EmptySet(isl.ParamSpace())
 	for _, n := range notes {
-		moved := make([]isl.Aff, len(n.reach))
-		for i, step := range n.reach {
-			moved[i] = isl.Dim(i).Plus(step)
-		}
-		roomy := pl.sv.Intersect(n.unit.domain, pl.sv.Preimage(n.unit.domain, n.unit.tuple, moved))
+		roomy := withRoom(pl.sv, n.unit.domain, n.reach)
 		sizes = pl.sv.Coalesce(pl.sv.Union(sizes, pl.sv.RemoveDivs(pl.sv.Params(roomy))))
 		if len(sizes.Disjuncts()) > maxCases {
 			sizes = pl.sv.SimpleHull(sizes)

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/jscop/jscop/jscop"
-	"github.com/jscop/jscop/sched"
 )
 
 // A product accumulates into many cells and reuses all its operands. It is given these loops:
@@ -249,7 +248,7 @@ func (pl *planner) cacheBlocks(n *nest, b band, roles productLoops, rows, column
 
 // feeds reports whether some results of a product are operands of others.
 func (pl *planner) feeds(n *nest, roles productLoops) bool {
-	flows := slices.DeleteFunc(slices.Clone(n.edges), func(e edge) bool { return e.dependence.Kind != sched.Flow })
+	flows := flows(n.edges)
 	var outside []row
 	for _, a := range roles.batch {
 		outside = append(outside, a.row)

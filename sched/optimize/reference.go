@@ -1,10 +1,12 @@
 package optimize
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/jscop/jscop/isl"
 	"github.com/jscop/jscop/jscop"
+	"github.com/jscop/jscop/sched"
 )
 
 // A reference is an access to an array, seen as subscripts.
@@ -15,8 +17,10 @@ type reference struct {
 	subscripts []isl.Aff
 	irregular  bool    // no one list of subscripts describes it
 	within     isl.Set // if it has a value, the subscripts hold only there, and not at the border
-	// plane stands for the subscripts that choose among a few buffers, as t mod 2 does. They count as 0.
-	plane string
+	// conditional is set for a load that data decides on. It may always run where within holds, if that has a value.
+	conditional bool
+	// planes has the subscripts that choose among a few buffers, as t mod 2 does. In subscripts they count as 0.
+	planes []isl.Aff
 }
 
 func newReference(sv *isl.Solver, scop *jscop.Scop, statement *jscop.Statement, index int) reference {
@@ -32,16 +36,45 @@ func newReference(sv *isl.Solver, scop *jscop.Scop, statement *jscop.Statement, 
 			ref.within = main.Domain
 		}
 	}
+	ref.findHarmless(sv, scop, statement)
 	const maxPlanes = 4
 	for i, subscript := range ref.subscripts {
 		if i == len(ref.subscripts)-1 || !subscript.Mentions(isFloor) {
 			continue
 		}
 		if planes, bounded := extent(sv, statement.Domain, subscript); bounded && planes <= maxPlanes {
-			ref.subscripts[i], ref.plane = isl.Aff{}, ref.plane+subscript.String()
+			ref.subscripts[i], ref.planes = isl.Aff{}, append(ref.planes, subscript)
 		}
 	}
 	return ref
+}
+
+// findHarmless finds where a statement's conditional load from its own table needs no condition.
+func (r *reference) findHarmless(sv *isl.Solver, scop *jscop.Scop, statement *jscop.Statement) {
+	at := slices.IndexFunc(statement.Body, func(op *jscop.Op) bool { return op.Opcode == jscop.OpLoad && op.Access == r.access && op.When != nil })
+	if r.conditional = at >= 0; !r.conditional || r.irregular || !r.within.IsZero() ||
+		!slices.ContainsFunc(statement.Accesses, func(a jscop.Access) bool { return a.IsWrite() && a.Array() == r.array.Name }) {
+		return
+	}
+	harmless := sched.HarmlessInstances(sv, scop, statement, statement.Body[at])
+	if rest := sv.Subtract(statement.Domain, harmless); isThin(sv, rest) && !isThin(sv, harmless) {
+		r.within = harmless
+	}
+}
+
+// buffer names the array, or the plane of it, that the reference is in.
+func (r reference) buffer() string { return fmt.Sprint(r.array.Name, r.planes) }
+
+func (r reference) sharesBuffer(other reference) bool {
+	return r.array.Name == other.array.Name && slices.EqualFunc(r.planes, other.planes, isl.Aff.Equal) && !r.irregular && !other.irregular
+}
+
+// across is the stride between lanes that lie along a direction. Lanes in different planes are far apart.
+func (r reference) across(d direction) stride {
+	if slices.ContainsFunc(r.planes, d.changes) {
+		return strided
+	}
+	return r.stride(d)
 }
 
 func isFloor(v isl.Var) bool { return v.Kind == isl.KindFloor }
@@ -102,8 +135,7 @@ func (r reference) pitch(d direction, outermost int) (elements int64, constant b
 }
 
 func (r reference) sameCell(other reference) bool {
-	return r.array.Name == other.array.Name && r.plane == other.plane && !r.irregular && !other.irregular &&
-		slices.EqualFunc(r.subscripts, other.subscripts, isl.Aff.Equal)
+	return r.sharesBuffer(other) && slices.EqualFunc(r.subscripts, other.subscripts, isl.Aff.Equal)
 }
 
 // moved is the reference as it is one step later.
@@ -116,7 +148,7 @@ func (r reference) moved(d direction) reference {
 
 // neighbours reports whether two references stay a constant distance apart.
 func (r reference) neighbours(other reference) bool {
-	return r.array.Name == other.array.Name && r.plane == other.plane && !r.irregular && !other.irregular &&
+	return r.sharesBuffer(other) &&
 		slices.EqualFunc(r.subscripts, other.subscripts, func(a, b isl.Aff) bool { return a.Sub(b).IsConstant() })
 }
 

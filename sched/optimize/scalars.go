@@ -44,7 +44,8 @@ func freeScalars(sv *isl.Solver, scop *jscop.Scop) *jscop.Scop {
 func expansionLoops(sv *isl.Solver, scop *jscop.Scop, array *jscop.Array, users []*member) []isl.Aff {
 	feedsProduct := slices.ContainsFunc(users, func(m *member) bool { return m.sumsInto(array) })
 	isScalar := array.Storage == jscop.Local && len(array.Sizes) == 0
-	isScratchRow := array.Storage == jscop.Memory && len(array.Sizes) == 1 && feedsProduct
+	isScratchRow := array.Storage == jscop.Memory && len(array.Sizes) == 1 &&
+		(feedsProduct || slices.ContainsFunc(users, func(m *member) bool { return m.scans(array) }))
 	crossesLoop := slices.ContainsFunc(users, func(m *member) bool { return !m.sharesBody(users[0]) })
 	if !isScalar && !isScratchRow || !crossesLoop {
 		return nil
@@ -62,6 +63,15 @@ func expansionLoops(sv *isl.Solver, scop *jscop.Scop, array *jscop.Array, users 
 		loops = append(loops, isl.Dim(d))
 	}
 	return loops
+}
+
+// scans reports whether the member, in a nest of two loops, computes a cell of the array from its neighbour.
+func (m *member) scans(array *jscop.Array) bool {
+	return m.depth == 2 && slices.ContainsFunc(m.refs, func(write reference) bool {
+		step := unitStep(m.depth, 1)
+		return write.write && write.array == array && write.stride(step) == contiguous &&
+			slices.ContainsFunc(m.refs, func(read reference) bool { return !read.write && read.moved(step).sameCell(write) })
+	})
 }
 
 // sumsInto reports whether the member, at least three loops deep, updates the array from operands that it all reuses.

@@ -25,7 +25,7 @@ const (
 
 func (pl *planner) stream(n *nest, b band) []leaf {
 	if len(b.rest) > 0 {
-		return nil
+		return pl.jamDeepChains(n, b)
 	}
 	u := b.lead.unit
 	axes := slices.Clone(b.axes)
@@ -59,7 +59,7 @@ func (pl *planner) stream(n *nest, b band) []leaf {
 // inOrder reports whether vectors along the direction need no loads and stores of single lanes.
 func (pl *planner) inOrder(u *unit, d direction) bool {
 	return !slices.ContainsFunc(u.refs, func(r reference) bool {
-		return r.stride(d) > spaced || r.stride(d) == spaced && !pl.target.CanMask(r.array.Type)
+		return r.across(d) > spaced || r.across(d) == spaced && !pl.target.CanSpace(r.array.Type)
 	})
 }
 
@@ -160,15 +160,16 @@ func (pl *planner) jam(n *nest, b band, outer, inner axis) []leaf {
 	u := b.lead.unit
 	outer, b = pl.fromZero(n, b, outer)
 	own := n.subset([]*part{b.lead}).edges
-	if len(n.heaviest()) > 1 || u.hasOp(func(op *jscop.Op) bool { return op.Opcode == jscop.OpOpaque }) {
+	if len(n.heaviest()) > 1 || u.hasOp(isOpaque) {
 		return nil
 	}
 	if !pl.carries(own, inner.row, outer.row) {
 		return pl.jamVectors(n, b, outer, inner)
 	}
 	// LLVM turns a reduction that may be reordered into vectors by itself.
+	// So it does a loop that only overwrites what it has read.
 	ordered := slices.DeleteFunc(slices.Clone(own), func(e edge) bool { return !e.binds() })
-	if _, splits := pivot(u, inner.step); !pl.carries(ordered, inner.row, outer.row) && pl.inOrder(u, inner.step) ||
+	if _, splits := pivot(u, inner.step); !pl.carries(flows(ordered), inner.row, outer.row) && pl.inOrder(u, inner.step) ||
 		splits && pl.inOrder(u, inner.step) && pl.splitAtPivot(pl.enter(n.subset([]*part{b.lead}), outer.loop()), inner) != nil {
 		return nil
 	}
@@ -177,7 +178,7 @@ func (pl *planner) jam(n *nest, b band, outer, inner axis) []leaf {
 	}
 	for range maxWavefrontBy + 1 {
 		if !pl.carries(ordered, outer.row, inner.row) {
-			return pl.jamChains(n, b, outer, inner, !pl.carries(own, outer.row, inner.row))
+			return pl.jamChains(n, b, outer, []axis{inner}, !pl.carries(own, outer.row, inner.row))
 		}
 		skewed := row{}
 		for u, form := range inner.row {
@@ -211,10 +212,16 @@ func (pl *planner) jamRows(u *unit, wanted int64) int64 {
 	return cmp.Or(pl.options.Tuning.JamRows, min(wanted, floorPowerOfTwo(int64(maxJammedOps/max(u.ops(), 1)))))
 }
 
-// transposable reports whether every reference is contiguous along one direction or the other.
-// A square tile of such a reference is loaded along one, and turned in registers.
-func transposable(u *unit, a, b direction) bool {
-	return !slices.ContainsFunc(u.refs, func(r reference) bool { return r.stride(a) > contiguous && r.stride(b) > contiguous })
+// transposable reports whether every reference is contiguous along the lanes, or has them in rows
+// that are contiguous along the steps. A square tile is then loaded by rows, and turned in registers.
+func transposable(p *part, lanes, steps direction) bool {
+	return !slices.ContainsFunc(p.refs, func(r reference) bool {
+		if r.across(lanes) <= contiguous || r.across(steps) == invariant {
+			return false
+		}
+		return r.across(steps) > contiguous || !slices.ContainsFunc(r.subscripts[:len(r.subscripts)-1], lanes.changes) ||
+			r.conditional && (p.zone != interiorZone || r.within.IsZero())
+	})
 }
 
 func (pl *planner) jamVectors(n *nest, b band, outer, inner axis) []leaf {
@@ -226,7 +233,7 @@ func (pl *planner) jamVectors(n *nest, b band, outer, inner axis) []leaf {
 	var kind, reason string
 	switch lanes := int64(u.lanes(pl.target)); {
 	case !pl.inOrder(u, inner.step):
-		if !transposable(u, outer.step, inner.step) || pl.jamRows(u, lanes) < lanes {
+		if !transposable(b.lead, inner.step, outer.step) || pl.jamRows(u, lanes) < lanes {
 			return nil
 		}
 		rows.size, kind, reason = lanes, "transposed tiles", "square tiles can be transposed in registers"
@@ -257,15 +264,31 @@ func sharesAcross(u *unit, outer, inner direction) bool {
 	})
 }
 
-// jamChains runs rows side by side. They can be lanes only if they are independent, and share no reduction.
-func (pl *planner) jamChains(n *nest, b band, outer, inner axis, independent bool) []leaf {
+// jamDeepChains plans a nest whose sums each run over several loops, as the mean of an image's channel does.
+func (pl *planner) jamDeepChains(n *nest, b band) []leaf {
 	u := b.lead.unit
+	last := len(b.axes) - 1
+	if n.plain || len(n.parts) > 1 || last != 1 || u.hasOp(isOpaque) || pl.carries(n.edges, b.axes[0].row) ||
+		!slices.ContainsFunc(flows(n.edges), edge.binds) || slices.ContainsFunc(u.refs, func(r reference) bool {
+		return r.write && r.stride(b.rest[len(b.rest)-1].step) != invariant
+	}) {
+		return nil
+	}
+	outer, b := pl.fromZero(n, b, b.axes[0])
+	return pl.jamChains(n, b, outer, append(b.axes[last:], b.rest...), true)
+}
+
+func isOpaque(op *jscop.Op) bool { return op.Opcode == jscop.OpOpaque }
+
+// jamChains runs rows side by side. They can be lanes only if they are independent, and share no reduction.
+func (pl *planner) jamChains(n *nest, b band, outer axis, along []axis, independent bool) []leaf {
+	u, inner := b.lead.unit, along[len(along)-1]
 	rows, steps := side{axis: outer, size: pl.jamRows(u, chainRows)}, inner.loop()
 	switch lanes := u.lanes(pl.target); {
 	case !independent || lanes == 1 || !u.vectorizable(pl.target):
 	case pl.inOrder(u, outer.step):
 		rows.size, rows.lanes = pl.adjacentChains(u, lanes)
-	case pl.turnsChains(u, outer, inner, lanes):
+	case pl.turnsChains(b.lead, outer, inner, lanes):
 		rows.size, rows.lanes = pl.laneRows(u, outer.step.iterator() < 0), lanes
 		steps.mark, steps.width = jscop.Unroll, lanes
 	}
@@ -273,7 +296,10 @@ func (pl *planner) jamChains(n *nest, b band, outer, inner axis, independent boo
 		return nil
 	}
 	n = pl.enterTiles(n, outer, rows.size, "_tile")
-	leaves := pl.fillTiles(n, tiling{band: b, streams: []axis{inner}, sides: []side{rows}, kernel: func(bulk *nest) []leaf {
+	leaves := pl.fillTiles(n, tiling{band: b, streams: along, sides: []side{rows}, kernel: func(bulk *nest) []leaf {
+		for _, a := range along[:len(along)-1] {
+			bulk = pl.enter(bulk, a.loop())
+		}
 		return pl.enterKernel(bulk, steps, rows.loop())
 	}})
 	return noted(leaves, u, "unroll and jam", reachAlong(outer, 1),
@@ -290,8 +316,8 @@ func (pl *planner) adjacentChains(u *unit, lanes int) (chains int64, width int) 
 }
 
 // turnsChains reports whether the chains can become lanes by a transposition of each array that runs along them.
-func (pl *planner) turnsChains(u *unit, outer, inner axis, lanes int) bool {
-	return transposable(u, outer.step, inner.step) && lanes*u.ops() <= 2*maxJammedOps
+func (pl *planner) turnsChains(p *part, outer, inner axis, lanes int) bool {
+	return transposable(p, outer.step, inner.step) && lanes*p.ops() <= 2*maxJammedOps && pl.isUniform(p)
 }
 
 // laneRows is the number of chains that run as lanes. A lone short chain needs a second vector to hide behind.

@@ -91,7 +91,7 @@ func (pl *planner) recurs(n *nest, b band) bool {
 		for _, a := range axes[:len(axes)-1] {
 			outside = append(outside, a.row)
 		}
-		return pl.carries(n.subset([]*part{p}).edges, axes[len(axes)-1].row, outside...)
+		return pl.carries(flows(n.subset([]*part{p}).edges), axes[len(axes)-1].row, outside...)
 	})
 }
 
@@ -101,8 +101,8 @@ func (pl *planner) spaceTile(n *nest, dimensions int) (sizes []int64, sweeps int
 	seen := map[string]bool{}
 	for _, p := range n.heaviest() {
 		for _, ref := range p.refs {
-			if !seen[ref.array.Name+ref.plane] && ref.reuse(n.fixed(p.unit)) <= 1 {
-				seen[ref.array.Name+ref.plane] = true
+			if !seen[ref.buffer()] && ref.reuse(n.fixed(p.unit)) <= 1 {
+				seen[ref.buffer()] = true
 				pointBytes += int64(ref.array.Type.Bytes())
 				widest = max(widest, int64(ref.array.Type.Bytes()))
 			}

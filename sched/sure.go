@@ -1,0 +1,26 @@
+package sched
+
+import (
+	"slices"
+
+	"github.com/jscop/jscop/isl"
+	"github.com/jscop/jscop/jscop"
+)
+
+// HarmlessInstances returns the instances in which a conditional load may as well always run:
+// those whose cell the SCoP touches in any case, so that it cannot fault.
+func HarmlessInstances(sv *isl.Solver, scop *jscop.Scop, statement *jscop.Statement, load *jscop.Op) isl.Set {
+	read := statement.Accesses[load.Access]
+	sure := isl.EmptySet(isl.SetSpace(read.Relation.Space().Out()))
+	for _, s := range scop.Statements {
+		if slices.ContainsFunc(s.Body, func(op *jscop.Op) bool { return op.Opcode == jscop.OpOpaque }) {
+			continue
+		}
+		for _, op := range s.Body {
+			if op.TouchesMemory() && op.When == nil && op.Offset == nil && op.Type == load.Type && s.Accesses[op.Access].Array() == read.Array() {
+				sure = sv.Union(sure, sv.Apply(s.Domain, s.Accesses[op.Access].Relation))
+			}
+		}
+	}
+	return sv.Subtract(statement.Domain, sv.Domain(sv.SubtractRange(read.Relation, sv.Coalesce(sure))))
+}
