@@ -101,6 +101,8 @@ func (e *emitter) compute(op *jscop.Op, args []ir.Value, when ir.Value, width in
 		return e.operation(op, args)
 	case !varying:
 		return e.only(e.anyLane(when), func() ir.Value { return e.operation(op, args) })
+	case op.IsCheckedRoot():
+		return e.checkedRoot(op, args[0], when)
 	case isCall:
 		return e.laneByLane(op, args, when, width)
 	}
@@ -114,6 +116,15 @@ func (e *emitter) compute(op *jscop.Op, args []ir.Value, when ir.Value, width in
 		args[1] = e.b().Select(when, args[1], ir.SplatConst(width, ir.Int(e.typeOf(op), 1)))
 	}
 	return e.operation(op, args)
+}
+
+// checkedRoot takes the square roots of a vector. The library is called only to set errno.
+func (e *emitter) checkedRoot(op *jscop.Op, x, when ir.Value) ir.Value {
+	b := e.b()
+	negative := e.anyLane(e.both(when, b.FCmp("olt", 0, x, ir.Zero(x.Type()))))
+	minusOne, _ := ir.Literal(e.typeOf(op), "-1.0")
+	e.branch(b.Intrinsic("expect", 0, negative, ir.False), func() { e.operation(op, []ir.Value{minusOne}) }, nil)
+	return b.Intrinsic("sqrt", ir.FlagsNamed(op.Flags), x)
 }
 
 func (e *emitter) laneByLane(op *jscop.Op, args []ir.Value, when ir.Value, width int) ir.Value {

@@ -221,20 +221,20 @@ func (e *emitter) enterKernel(k kernel, s scope, body func(loops func(stepper)))
 	e.branch(entered, func() { body(func(innermost stepper) { nest(0, s, innermost) }) }, nil)
 }
 
-// holding keeps the kernel's accumulators in registers while loops runs. Only the lanes in mask(cell) are touched.
-func (e *emitter) holding(k kernel, mask func(cell) ir.Value, loops func(registers)) {
+// holding keeps the kernel's accumulators in registers while loops runs. Place says which part of each is touched.
+func (e *emitter) holding(k kernel, place func(cell) presence, loops func(registers)) {
 	b, a, held := e.b(), e.newAddresser(), registers{}
 	for _, c := range k.accumulators {
-		v := a.load(c, mask(c))
+		v := a.loadPresent(c, place(c))
 		held[c.key()] = b.Alloca(v.Type(), 0, c.array.Name+".held")
 		b.Store(v, held[c.key()], 0)
 	}
-	if masked := len(k.accumulators) > 0 && mask(k.accumulators[0]) != nil; !masked {
+	if masked := len(k.accumulators) > 0 && place(k.accumulators[0]).lanes != nil; !masked {
 		e.prefetchNextTile(k, a)
 	}
 	loops(held)
 	for _, c := range k.accumulators {
-		a.store(c, b.Load(held[c.key()].Elem, held[c.key()], 0), mask(c))
+		a.storePresent(c, b.Load(held[c.key()].Elem, held[c.key()], 0), place(c))
 	}
 }
 
@@ -258,7 +258,7 @@ func (e *emitter) wholeKernel(k kernel, s scope, masks []ir.Value) {
 		return e.openWindows(along, instances)
 	}
 	e.enterKernel(k, s, func(loops func(stepper)) {
-		e.holding(k, func(c cell) ir.Value { return maskOf[c.key()] }, func(held registers) {
+		e.holding(k, func(c cell) presence { return presence{lanes: maskOf[c.key()]} }, func(held registers) {
 			loops(stepper{open: open, wholeSteps: k.wholeSteps, step: func(scopes []scope, open windows) {
 				for some := range slices.Chunk(scopes, max(maxFlatInstances/max(len(k.planned), 1), 1)) {
 					instances, _ := e.flatten(k.tile, false, some...)
@@ -290,7 +290,10 @@ func (e *emitter) shortLanesKernel(k kernel, s scope) bool {
 		return false
 	}
 	lower, upper := e.limits(loop, s)
-	e.branch(e.b().ICmp(ir.SLE, lower, upper), func() { e.wholeKernel(k, s, e.instanceMasks(k, s)) }, nil)
+	e.branch(e.b().ICmp(ir.SLE, lower, upper), func() {
+		masks, _ := e.instanceMasks(k, s)
+		e.wholeKernel(k, s, masks)
+	}, nil)
 	return true
 }
 

@@ -22,9 +22,29 @@ type maskedTile struct {
 	// By a cell's key: the lanes that use it, and for a scalar, how far from its origin to load.
 	masks, distances map[string]ir.Value
 	loaded           map[string]ir.Value
+	present          map[string]presence // for an accumulator, its mask in two parts
 	// step has the lanes of each planned instance that run in this step, or nil for all that ever do.
 	step map[string]ir.Value
 	k    kernel
+}
+
+// A presence says which lanes of a cell exist: none unless whole holds. Either part may be nil for all.
+// The rows of a tile then share their masks, and a missing row costs no access to a missing page, which is slow even under a mask.
+type presence struct{ whole, lanes ir.Value }
+
+func (a addresser) loadPresent(c cell, p presence) ir.Value {
+	if p.whole == nil || a.pitch(c) != 1 {
+		return a.load(c, a.both(p.lanes, p.whole))
+	}
+	return a.loadVector(c, c.width, a.orSpare(a.address(c.atLane(0)), p.whole, spare{t: ir.VectorOf(c.width, a.typeOf(c.op))}), p.lanes)
+}
+
+func (a addresser) storePresent(c cell, v ir.Value, p presence) {
+	if p.whole == nil || a.pitch(c) != 1 {
+		a.store(c, v, a.both(p.lanes, p.whole))
+		return
+	}
+	a.storeVector(c, v, a.orSpare(a.address(c.atLane(0)), p.whole, spare{v.Type(), true}), p.lanes)
 }
 
 // varying returns the conditions of an instance that change within the kernel.
@@ -115,9 +135,9 @@ func (e *emitter) maskedKernel(k kernel, s scope) bool {
 		k.loops[i].Unroll = 0
 	}
 	e.enterKernel(k, s, func(loops func(stepper)) {
-		t := maskedTile{k: k, padded: padded, masks: map[string]ir.Value{}, distances: map[string]ir.Value{}}
+		t := maskedTile{k: k, padded: padded, masks: map[string]ir.Value{}, distances: map[string]ir.Value{}, present: map[string]presence{}}
 		e.branch(e.maskCells(k, s, t), func() {
-			e.holding(k, func(c cell) ir.Value { return t.masks[c.key()] }, func(held registers) {
+			e.holding(k, func(c cell) presence { return t.present[c.key()] }, func(held registers) {
 				loops(stepper{step: func([]scope, windows) {
 					t.addresser, t.held, t.loaded = e.newAddresser(), held, map[string]ir.Value{}
 					var keys []string
@@ -199,24 +219,33 @@ func (e *emitter) isPadded(k kernel, op *jscop.Op) bool {
 }
 
 // instanceMasks computes the lanes that run, for each planned instance. Equal conditions give the same value.
-func (e *emitter) instanceMasks(k kernel, s scope) []ir.Value {
-	computed, ever := map[string]ir.Value{}, e.everMasks(k, s)
-	masks := make([]ir.Value, len(k.planned))
+func (e *emitter) instanceMasks(k kernel, s scope) (masks []ir.Value, parts []presence) {
+	first, ever := map[string]int{}, e.everMasks(k, s)
+	masks, parts = make([]ir.Value, len(k.planned)), make([]presence, len(k.planned))
 	for i, in := range k.planned {
 		key := fmt.Sprint(in.conditions)
-		if computed[key] == nil {
-			fixed := slices.DeleteFunc(slices.Clone(in.conditions), func(c isl.Constraint) bool { return k.varies(c.Aff) })
-			computed[key] = e.both(e.laneMask(fixed, in.scope.width), ever[fmt.Sprint(k.varying(in))])
+		if at, seen := first[key]; seen {
+			masks[i], parts[i] = masks[at], parts[at]
+			continue
 		}
-		masks[i] = computed[key]
+		var lanewise []isl.Constraint
+		for _, c := range in.conditions {
+			if !k.varies(c.Aff) && c.Aff.Involves(lane) {
+				lanewise = append(lanewise, c)
+			} else if !k.varies(c.Aff) {
+				parts[i].whole = e.both(parts[i].whole, e.holds(c, 0))
+			}
+		}
+		parts[i].lanes = e.both(e.laneMask(lanewise, in.scope.width), ever[fmt.Sprint(k.varying(in))])
+		first[key], masks[i] = i, e.both(parts[i].lanes, parts[i].whole)
 	}
-	return masks
+	return masks, parts
 }
 
 // maskCells works out which lanes use each cell, and returns whether any instance runs.
 func (e *emitter) maskCells(k kernel, s scope, t maskedTile) ir.Value {
 	b := e.b()
-	masks := e.instanceMasks(k, s)
+	masks, parts := e.instanceMasks(k, s)
 	for _, op := range k.planned[0].call.Statement.Body {
 		if !op.TouchesMemory() {
 			continue
@@ -224,6 +253,9 @@ func (e *emitter) maskCells(k kernel, s scope, t maskedTile) ir.Value {
 		var scalars []cell
 		for i, in := range k.planned {
 			c, _ := e.cellOf(in, op)
+			if op.Opcode == jscop.OpStore {
+				t.present[c.key()] = parts[i]
+			}
 			if t.masks[c.key()] != nil {
 				t.masks[c.key()] = b.Or(t.masks[c.key()], masks[i])
 				continue

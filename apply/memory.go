@@ -139,9 +139,8 @@ func (a addresser) orSpare(address, when ir.Value, s spare) ir.Value {
 	b := a.b()
 	if a.spares[s] == nil {
 		slot := b.Alloca(s.t, 0, "jscop.spare")
-		if a.spares[s] = b.PointerTo(ir.I8, slot); !s.write {
-			b.Store(ir.Zero(s.t), slot, 0)
-		}
+		a.spares[s] = b.PointerTo(ir.I8, slot)
+		b.Store(ir.Zero(s.t), slot, 0) // a guarded store reads it too
 	}
 	return b.Select(when, address, a.spares[s])
 }

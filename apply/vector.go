@@ -102,7 +102,7 @@ func (e *emitter) canMaskLanes(loop *ast.For) bool {
 	counter := isl.Dim(loop.Dim)
 	for call := range calls(loop) {
 		for _, op := range call.Statement.Body {
-			if !op.HasVectorForm() {
+			if !op.HasVectorForm() && !op.IsCheckedRoot() {
 				return false
 			}
 			if !op.TouchesMemory() {

@@ -123,6 +123,12 @@ func (op *Op) HasVectorForm() bool {
 	}
 }
 
+// IsCheckedRoot reports whether the operation is the C library's square root, which is
+// the processor's but for setting errno.
+func (op *Op) IsCheckedRoot() bool {
+	return op.Opcode == OpCall && (op.Text == "sqrt" && op.Type == "double" || op.Text == "sqrtf" && op.Type == "float")
+}
+
 // CanTrap reports whether the operation must not run unless the program runs it.
 func (op *Op) CanTrap() bool {
 	switch op.Opcode {

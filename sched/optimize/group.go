@@ -129,6 +129,8 @@ func (g *grouper) hindrance(body []*member, recurrent []bool) string {
 	switch {
 	case slices.Contains(recurrent, true):
 		return "it also holds a recurrence"
+	case (&unit{members: body}).hasOp((*jscop.Op).IsCheckedRoot):
+		return "it calls sqrt, which may set errno"
 	case slices.ContainsFunc(body, func(m *member) bool { return m.copies >= manyCopies }):
 		return "it holds other loops"
 	case slices.ContainsFunc(body, func(m *member) bool { return !g.sv.IsEqual(m.iterations(g.sv, tuple), body[0].iterations(g.sv, tuple)) }):
@@ -152,7 +154,7 @@ func (g *grouper) cut(body []*member, recurrent []bool) [][]*member {
 		}
 	}
 	// A slow call hides the latency of a recurrence beside it.
-	hidden := (&unit{members: body}).hasOp(func(op *jscop.Op) bool { return op.Opcode == jscop.OpCall && !op.HasVectorForm() })
+	hidden := (&unit{members: body}).hasOp(isSlowCall)
 	var runs [][]*member
 	var apart, wasRecurrent bool
 	for start := 0; start < len(body); {

@@ -83,9 +83,10 @@ type loop struct {
 	mark  jscop.MarkKind // Vector, Unroll or nothing
 	width int
 
-	independent bool // it carries no dependence
-	forThreads  bool // its tiles are there to be shared out
-	parallel    bool
+	independent   bool // it carries no dependence
+	forThreads    bool // its tiles are there to be shared out
+	reusesScratch bool // its iterations will share an array, though no edge says so
+	parallel      bool
 }
 
 // fixes reports whether the row has one value inside the loop, and is linear.
@@ -170,7 +171,7 @@ func (pl *planner) enter(n *nest, l loop) *nest {
 	if l.tile != 0 {
 		order = order.each(func(a isl.Aff) isl.Aff { return a.FloorDiv(l.tile) })
 	}
-	l.independent = true
+	l.independent = !l.reusesScratch
 	for _, e := range n.edges {
 		linear, exact := e.distance(l.row), e.distance(order)
 		backward := pl.occurs(e, linear.LT(isl.Aff{}))

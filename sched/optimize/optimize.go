@@ -81,7 +81,8 @@ func Schedule(sv *isl.Solver, scop *jscop.Scop, options Options) (*jscop.Scop, R
 	case options.wantsClassic():
 		return scheduleClassic(sv, scop, options)
 	}
-	pl := &planner{sv: sv, scop: freeScalars(sv, scop), target: scop.Target.OrGeneric(), options: options}
+	pl := &planner{sv: sv, target: scop.Target.OrGeneric(), options: options}
+	pl.scop, pl.scratches = freeScalars(sv, scop, options.Parallel)
 	var whole *nest
 	var leaves []leaf
 	if err := sv.Try(0, func() { whole, leaves = pl.plan() }); err != nil {
@@ -99,19 +100,16 @@ func Schedule(sv *isl.Solver, scop *jscop.Scop, options Options) (*jscop.Scop, R
 func (pl *planner) conclude(scop *jscop.Scop, leaves []leaf) (*jscop.Scop, Report, error) {
 	sv, options := pl.sv, pl.options
 	var notes []placedNote
-	deepest := 0
 	for _, l := range leaves {
-		deepest = max(deepest, l.part.depth)
 		for _, n := range l.notes {
 			notes = append(notes, placedNote{n, l.part.unit})
 		}
 	}
-	// A vector loop beside deeper nests saves too little to be worth new code.
-	pays := func(n placedNote) bool { return n.kind != "vectors" || n.unit.depth == deepest }
-	if !slices.ContainsFunc(notes, pays) && !options.ProcessUnprofitable {
+	if !slices.ContainsFunc(notes, func(n placedNote) bool { return n.matters(leaves) }) && !options.ProcessUnprofitable {
 		return keep(scop, options, errNoGain)
 	}
 	pl.write(leaves)
+	pl.contract(leaves)
 	if !options.ProcessUnprofitable {
 		pl.scop.Generate = sv.Intersect(scop.Generate, pl.worthwhile(notes))
 	}
@@ -123,6 +121,7 @@ func (pl *planner) plan() (*nest, []leaf) {
 	if len(n.parts) == 0 {
 		return n, nil
 	}
+	pl.scratches = locate(pl.scratches, n)
 	leaves := pl.sequence(n)
 	if pl.options.Parallel {
 		pl.markParallel(leaves)
@@ -143,6 +142,15 @@ func keep(scop *jscop.Scop, options Options, reason error) (*jscop.Scop, Report,
 type placedNote struct {
 	note
 	unit *unit
+}
+
+// matters reports whether a gain is large beside the time that the rest of the plan takes. A vector loop
+// is not, beside deeper nests. Nor is a shorter wait for sums, beside as many calls of the library.
+func (n placedNote) matters(leaves []leaf) bool {
+	return !slices.ContainsFunc(leaves, func(l leaf) bool {
+		callsDominate := l.part.unit != n.unit && l.part.depth >= n.unit.depth && l.part.hasOp(isSlowCall)
+		return n.kind == "vectors" && l.part.depth > n.unit.depth || callsDominate && n.kind != "threads" && n.kind != "interchange"
+	})
 }
 
 func report(notes []placedNote) Report {

@@ -16,10 +16,11 @@ var (
 
 // A planner chooses the loops for the nests of one Scop.
 type planner struct {
-	sv      *isl.Solver
-	scop    *jscop.Scop
-	target  jscop.Target
-	options Options
+	sv        *isl.Solver
+	scop      *jscop.Scop
+	target    jscop.Target
+	options   Options
+	scratches []scratch
 }
 
 // A leaf is a part in its final place. A plan is a list of leaves in the order of the text:
@@ -53,7 +54,10 @@ func (pl *planner) sequence(n *nest) []leaf {
 	if n == nil {
 		return nil
 	}
-	var leaves []leaf
+	leaves := pl.blockScratch(n)
+	if leaves != nil {
+		return leaves
+	}
 	for components := n.components(); len(components) > 0; {
 		fused, used := pl.fuse(n, components)
 		if used == 0 {

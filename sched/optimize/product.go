@@ -241,7 +241,9 @@ func (pl *planner) cacheBlocks(n *nest, b band, roles productLoops, rows, column
 	if len(roles.likeRows) == 0 {
 		unit := rows.size * columns.size / gcd(rows.size, columns.size)
 		wanted := cmp.Or(pl.options.Tuning.RowBlock, int64(pl.target.L2)/2/(max(scalarBytes, 1)*blocks.sum))
-		blocks.rows = max(wanted/unit, 1) * unit
+		if blocks.rows = max(wanted/unit, 1) * unit; n.tileOf(rows.row) == productBlock {
+			blocks.rows = productBlock
+		}
 	}
 	return blocks
 }

@@ -16,8 +16,8 @@ import (
 // maxExpansions bounds the new arrays of a SCoP, each of which takes its own analysis.
 const maxExpansions = 24
 
-// freeScalars returns a copy of a SCoP whose temporaries no longer tie iterations together.
-func freeScalars(sv *isl.Solver, scop *jscop.Scop) *jscop.Scop {
+// freeScalars returns a copy of a SCoP whose temporaries no longer tie iterations together, and its large new arrays.
+func freeScalars(sv *isl.Solver, scop *jscop.Scop, threads bool) (_ *jscop.Scop, scratches []scratch) {
 	scop = storage.MapScalars(sv, scop).Clone()
 	users := map[string][]*member{}
 	for i, statement := range scop.Statements {
@@ -34,8 +34,33 @@ func freeScalars(sv *isl.Solver, scop *jscop.Scop) *jscop.Scop {
 		if len(loops) == 0 || expansions == maxExpansions {
 			continue
 		}
-		scop, _ = storage.Expand(sv, scop, array.Name, func(int) []isl.Aff { return loops })
+		known := len(scop.Arrays)
+		scop = expand(sv, scop, array, loops, users[array.Name])
 		expansions++
+		if len(scop.Arrays) > known && len(scop.Arrays[known].Sizes) > 1 {
+			outermost, _ := loops[0].AsVar()
+			s := scratch{array: scop.Arrays[known].Name, iterator: outermost.Index, block: chainBlock}
+			if threads || slices.ContainsFunc(users[array.Name], func(m *member) bool { return m.sumsInto(array) }) {
+				s.block = productBlock
+			}
+			scratches = append(scratches, s)
+		}
+	}
+	return scop, scratches
+}
+
+// expand gives an array further subscripts, if it can. The new array may have affine sizes only where
+// its deepest user runs, so a second try leaves the other parameter values to the original code.
+func expand(sv *isl.Solver, scop *jscop.Scop, array *jscop.Array, loops []isl.Aff, users []*member) *jscop.Scop {
+	leading := func(int) []isl.Aff { return loops }
+	if expanded, ok := storage.Expand(sv, scop, array.Name, leading); ok {
+		return expanded
+	}
+	deepest := slices.MaxFunc(users, func(a, b *member) int { return a.depth - b.depth })
+	narrowed := scop.Clone()
+	narrowed.Context = sv.Intersect(scop.Context, sv.SimpleHull(sv.RemoveDivs(sv.Params(deepest.domain))))
+	if expanded, ok := storage.Expand(sv, narrowed, array.Name, leading); ok {
+		return expanded
 	}
 	return scop
 }

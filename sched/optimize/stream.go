@@ -173,7 +173,7 @@ func (pl *planner) jam(n *nest, b band, outer, inner axis) []leaf {
 		splits && pl.inOrder(u, inner.step) && pl.splitAtPivot(pl.enter(n.subset([]*part{b.lead}), outer.loop()), inner) != nil {
 		return nil
 	}
-	if u.isCheapScan(inner.step) {
+	if u.isCheapScan(inner.step) || u.hasOp(isSlowCall) && len(u.members) > 1 {
 		return nil
 	}
 	for range maxWavefrontBy + 1 {
@@ -239,7 +239,8 @@ func (pl *planner) jamVectors(n *nest, b band, outer, inner axis) []leaf {
 		rows.size, kind, reason = lanes, "transposed tiles", "square tiles can be transposed in registers"
 	case slices.ContainsFunc(u.refs, func(r reference) bool { return r.write && r.stride(outer.step) == invariant }):
 		rows.size, kind, reason = pl.jamRows(u, chainRows), "unroll and jam", "the rows update the same cells"
-	case sharesAcross(u, outer.step, inner.step):
+	case sharesAcross(u, outer.step, inner.step) && (!pl.slides(u, inner.step) || pl.options.Tuning.JamRows > 0):
+		// Sliding has saved most of the loads already, and more rows would only be more streams.
 		rows.size = pl.jamRows(u, sharingRows)
 	}
 	if rows.size < 2 {
@@ -277,8 +278,6 @@ func (pl *planner) jamDeepChains(n *nest, b band) []leaf {
 	outer, b := pl.fromZero(n, b, b.axes[0])
 	return pl.jamChains(n, b, outer, append(b.axes[last:], b.rest...), true)
 }
-
-func isOpaque(op *jscop.Op) bool { return op.Opcode == jscop.OpOpaque }
 
 // jamChains runs rows side by side. They can be lanes only if they are independent, and share no reduction.
 func (pl *planner) jamChains(n *nest, b band, outer axis, along []axis, independent bool) []leaf {

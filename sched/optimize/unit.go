@@ -190,18 +190,26 @@ func (u *unit) hasOp(match func(*jscop.Op) bool) bool {
 	return slices.ContainsFunc(u.members, func(m *member) bool { return slices.ContainsFunc(m.statement.Body, match) })
 }
 
+func isOpaque(op *jscop.Op) bool { return op.Opcode == jscop.OpOpaque }
+
+func isSlowCall(op *jscop.Op) bool {
+	return op.Opcode == jscop.OpCall && !op.HasVectorForm() && !op.IsCheckedRoot()
+}
+
 // vectorizable reports whether the target has vector forms of all the unit's operations.
 func (u *unit) vectorizable(target jscop.Target) bool {
 	return !slices.ContainsFunc(u.refs, func(r reference) bool { return r.irregular || !r.within.IsZero() && u.interior.IsZero() }) &&
 		!u.hasOp(func(op *jscop.Op) bool {
 			masked := op.TouchesMemory() && op.When != nil
-			return !op.HasVectorForm() || op.Offset != nil || masked && !target.CanMask(op.Type)
+			return !op.HasVectorForm() && !op.IsCheckedRoot() || op.Offset != nil || masked && !target.CanMask(op.Type)
 		})
 }
 
 // divides reports whether the unit has an operation that is slow unless many lanes share it.
 func (u *unit) divides() bool {
-	return u.hasOp(func(op *jscop.Op) bool { return op.Opcode == "fdiv" || strings.HasPrefix(op.Text, "llvm.sqrt") })
+	return u.hasOp(func(op *jscop.Op) bool {
+		return op.Opcode == "fdiv" || strings.HasPrefix(op.Text, "llvm.sqrt") || op.IsCheckedRoot()
+	})
 }
 
 // isCheapScan reports whether the unit stores a running value that takes only an integer operation or
