@@ -48,7 +48,11 @@ func TestKernels(t *testing.T) {
 				t.Fatal(err)
 			}
 			for _, f := range result.Functions {
-				if f.Name == "kernel" && (len(f.Scops) != 1 || len(f.Rejections) > 0) {
+				outside := 0
+				if filepath.Base(source) == "knapsack.c" {
+					outside = 1 // its subscripts depend on data in the outer loop
+				}
+				if f.Name == "kernel" && (len(f.Scops) != 1 || len(f.Rejections) != outside) {
 					t.Errorf("%d SCoPs, and outside them %v", len(f.Scops), f.Rejections)
 				}
 			}

@@ -10,13 +10,11 @@
 //   - repeated sweeps over the same arrays get tiles in time (time.go);
 //   - anything else streams through memory, with vectors and jammed rows (stream.go).
 //
-// Each choice that should pay leaves a note. A SCoP without notes keeps its original code.
+// Each choice that should pay leaves a note (gain.go). A SCoP without notes keeps its original code.
 package optimize
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/jscop/jscop/isl"
 	"github.com/jscop/jscop/jscop"
@@ -88,6 +86,19 @@ func Schedule(sv *isl.Solver, scop *jscop.Scop, options Options) (*jscop.Scop, R
 	if err := sv.Try(0, func() { whole, leaves = pl.plan() }); err != nil {
 		return keep(scop, options, err)
 	}
+	if !gains(leaves) && !options.ProcessUnprofitable {
+		narrowed := *pl
+		narrowed.scop = pl.scop.Clone()
+		_ = sv.Try(0, func() {
+			var possible bool
+			if narrowed.scop.Context, possible = pl.independentSizes(whole); !possible {
+				return
+			}
+			if n, planned := narrowed.plan(); gains(planned) {
+				pl, whole, leaves = &narrowed, n, planned
+			}
+		})
+	}
 	scheduled, report, err := pl.conclude(scop, leaves)
 	if options.Explain && len(leaves) > 0 {
 		// This comes last and may fail, so that asking for it changes no decision.
@@ -99,13 +110,8 @@ func Schedule(sv *isl.Solver, scop *jscop.Scop, options Options) (*jscop.Scop, R
 // conclude writes a plan down, unless it promises no gain over the original.
 func (pl *planner) conclude(scop *jscop.Scop, leaves []leaf) (*jscop.Scop, Report, error) {
 	sv, options := pl.sv, pl.options
-	var notes []placedNote
-	for _, l := range leaves {
-		for _, n := range l.notes {
-			notes = append(notes, placedNote{n, l.part.unit})
-		}
-	}
-	if !slices.ContainsFunc(notes, func(n placedNote) bool { return n.matters(leaves) }) && !options.ProcessUnprofitable {
+	notes := notesOf(leaves)
+	if !gains(leaves) && !options.ProcessUnprofitable {
 		return keep(scop, options, errNoGain)
 	}
 	pl.write(leaves)
@@ -137,48 +143,4 @@ func keep(scop *jscop.Scop, options Options, reason error) (*jscop.Scop, Report,
 	}
 	kept.Generate = isl.EmptySet(isl.ParamSpace())
 	return kept, Report{Summary: fmt.Sprintf("kept: %v", reason)}, nil
-}
-
-type placedNote struct {
-	note
-	unit *unit
-}
-
-// matters reports whether a gain is large beside the time that the rest of the plan takes. A vector loop
-// is not, beside deeper nests. Nor is a shorter wait for sums, beside as many calls of the library.
-func (n placedNote) matters(leaves []leaf) bool {
-	return !slices.ContainsFunc(leaves, func(l leaf) bool {
-		callsDominate := l.part.unit != n.unit && l.part.depth >= n.unit.depth && l.part.hasOp(isSlowCall)
-		return n.kind == "vectors" && l.part.depth > n.unit.depth || callsDominate && n.kind != "threads" && n.kind != "interchange"
-	})
-}
-
-func report(notes []placedNote) Report {
-	r := Report{Summary: "rescheduled"}
-	var kinds []string
-	for _, n := range notes {
-		if !slices.Contains(kinds, n.kind) {
-			kinds = append(kinds, n.kind)
-		}
-		r.Reasons = append(r.Reasons, n.reason)
-	}
-	if len(kinds) > 0 {
-		r.Summary = strings.Join(kinds, ", ")
-	}
-	return r
-}
-
-// worthwhile returns the parameter values for which some choice has room to pay. For smaller
-// sizes the guard and the partial tiles would cost more than the tiles gain.
-func (pl *planner) worthwhile(notes []placedNote) isl.Set {
-	const maxCases = 4
-	sizes := isl.EmptySet(isl.ParamSpace())
-	for _, n := range notes {
-		roomy := withRoom(pl.sv, n.unit.domain, n.reach)
-		sizes = pl.sv.Coalesce(pl.sv.Union(sizes, pl.sv.RemoveDivs(pl.sv.Params(roomy))))
-		if len(sizes.Disjuncts()) > maxCases {
-			sizes = pl.sv.SimpleHull(sizes)
-		}
-	}
-	return pl.sv.Gist(sizes, pl.scop.Context)
 }

@@ -2,8 +2,6 @@ package optimize
 
 import (
 	"errors"
-	"fmt"
-	"slices"
 
 	"github.com/jscop/jscop/isl"
 	"github.com/jscop/jscop/jscop"
@@ -30,23 +28,6 @@ type leaf struct {
 	path  []*loop
 	packs []pack
 	notes []note
-}
-
-// A note records a choice that is expected to make the code faster.
-type note struct {
-	kind   string // for the summary
-	reason string
-	// reach is a step that must fit in the domain for the choice to pay.
-	reach direction
-}
-
-// noted adds a note to the leaves of a unit.
-func noted(leaves []leaf, u *unit, kind string, reach direction, format string, args ...any) []leaf {
-	if at := slices.IndexFunc(leaves, func(l leaf) bool { return l.part.unit == u }); at >= 0 {
-		reason := fmt.Sprintf("%v: %s", u, fmt.Sprintf(format, args...))
-		leaves[at].notes = slices.Insert(leaves[at].notes, 0, note{kind, reason, reach})
-	}
-	return leaves
 }
 
 // sequence plans a nest of any form: it distributes it, fuses what shares data, and shapes each piece.

@@ -136,6 +136,9 @@ func (pl *planner) writeSchedule(statement *jscop.Statement, pieces []piece) {
 		}
 		schedule := isl.MapOf(statement.Domain.Space().Out(), isl.AnonymousTuple(len(p.time)), p.time...)
 		if len(pieces) > 1 {
+			if i == 0 && !p.member.domain.PlainEqual(statement.Domain) {
+				p.domain = pl.sv.Union(p.domain, pl.sv.Subtract(statement.Domain, p.member.domain)) // dead instances need a time too
+			}
 			schedule = pl.sv.IntersectDomain(schedule, pl.sv.Gist(p.domain, statement.Domain))
 		}
 		if i > 0 {

@@ -1,0 +1,85 @@
+package optimize
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jscop/jscop/isl"
+)
+
+// Each choice that should pay leaves a note. The notes decide whether a SCoP gets new code, and for which sizes.
+
+// A note records a choice that is expected to make the code faster.
+type note struct {
+	kind   string // for the summary
+	reason string
+	// reach is a step that must fit in the domain for the choice to pay.
+	reach direction
+}
+
+// noted adds a note to the leaves of a unit.
+func noted(leaves []leaf, u *unit, kind string, reach direction, format string, args ...any) []leaf {
+	if at := slices.IndexFunc(leaves, func(l leaf) bool { return l.part.unit == u }); at >= 0 {
+		reason := fmt.Sprintf("%v: %s", u, fmt.Sprintf(format, args...))
+		leaves[at].notes = slices.Insert(leaves[at].notes, 0, note{kind, reason, reach})
+	}
+	return leaves
+}
+
+type placedNote struct {
+	note
+	unit *unit
+}
+
+func notesOf(leaves []leaf) (notes []placedNote) {
+	for _, l := range leaves {
+		for _, n := range l.notes {
+			notes = append(notes, placedNote{n, l.part.unit})
+		}
+	}
+	return notes
+}
+
+func gains(leaves []leaf) bool {
+	return slices.ContainsFunc(notesOf(leaves), func(n placedNote) bool { return n.matters(leaves) })
+}
+
+// matters reports whether a gain is large beside the time that the rest of the plan takes. A vector loop
+// is not, beside deeper nests. Nor is a shorter wait for sums, beside as many calls of the library.
+func (n placedNote) matters(leaves []leaf) bool {
+	return !slices.ContainsFunc(leaves, func(l leaf) bool {
+		callsDominate := l.part.unit != n.unit && l.part.depth >= n.unit.depth && l.part.hasOp(isSlowCall)
+		return n.kind == "vectors" && l.part.depth > n.unit.depth || callsDominate && n.kind != "threads" && n.kind != "interchange"
+	})
+}
+
+func report(notes []placedNote) Report {
+	r := Report{Summary: "rescheduled"}
+	var kinds []string
+	for _, n := range notes {
+		if !slices.Contains(kinds, n.kind) {
+			kinds = append(kinds, n.kind)
+		}
+		r.Reasons = append(r.Reasons, n.reason)
+	}
+	if len(kinds) > 0 {
+		r.Summary = strings.Join(kinds, ", ")
+	}
+	return r
+}
+
+// worthwhile returns the parameter values for which some choice has room to pay. For smaller
+// sizes the guard and the partial tiles would cost more than the tiles gain.
+func (pl *planner) worthwhile(notes []placedNote) isl.Set {
+	const maxCases = 4
+	sizes := isl.EmptySet(isl.ParamSpace())
+	for _, n := range notes {
+		roomy := withRoom(pl.sv, n.unit.domain, n.reach)
+		sizes = pl.sv.Coalesce(pl.sv.Union(sizes, pl.sv.RemoveDivs(pl.sv.Params(roomy))))
+		if len(sizes.Disjuncts()) > maxCases {
+			sizes = pl.sv.SimpleHull(sizes)
+		}
+	}
+	return pl.sv.Gist(sizes, pl.scop.Context)
+}
