@@ -44,7 +44,10 @@ func Scops(sv *isl.Solver, a, b *jscop.Scop, o Options) []Difference {
 	c.sets(jscop.Part{Key: "context"}, a.Context, b.Context)
 	c.context = sv.Intersect(orUniverse(a.Context), orUniverse(b.Context))
 	c.sets(jscop.Part{Key: "generate"}, a.Generate, b.Generate)
-	c.sets(jscop.Part{Key: "assumptions"}, c.assumed(a), c.assumed(b))
+	// Each assumption may double the size of their intersection, which equal lists can do without.
+	if !slices.EqualFunc(a.Assumptions, b.Assumptions, func(x, y jscop.Assumption) bool { return sv.IsEqual(orUniverse(x.Holds), orUniverse(y.Holds)) }) {
+		c.sets(jscop.Part{Key: "assumptions"}, c.assumed(a), c.assumed(b))
+	}
 	plain(c, jscop.Part{Key: "target"}, a.Target, b.Target)
 	plain(c, jscop.Part{Key: "inputs"}, inputsOf(a), inputsOf(b))
 	for _, name := range merged(a.Arrays, b.Arrays, func(x *jscop.Array) string { return x.Name }) {

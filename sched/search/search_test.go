@@ -90,3 +90,13 @@ func TestPoccWalksAlongRows(t *testing.T) {
 		}
 	})
 }
+
+func TestSizesPassTheGuard(t *testing.T) {
+	scop := schedtest.Scop(columns)
+	scop.Assumptions = []jscop.Assumption{{Holds: isl.MustParseSet("[n] -> { : n <= 0 or 10 <= n <= 120 }")}}
+	schedtest.Solve(t, func(sv *isl.Solver) {
+		if sizes := search.NewSizer(sv, scop, nil).Largest(search.TypicalInstances, nil); sizes["n"] != 120 {
+			t.Errorf("the sizes are %v", sizes)
+		}
+	})
+}

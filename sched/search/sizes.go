@@ -78,6 +78,11 @@ func (s *Sizer) prefer(condition isl.Set) {
 	if both := s.sv.Intersect(s.allowed, condition); !s.sv.IsEmpty(both) {
 		s.allowed = s.sv.Coalesce(both)
 	}
+	// Each condition may multiply the alternatives, and one is enough.
+	const most = 4
+	if alternatives := s.sv.Conjunctions(s.allowed); len(alternatives) > most {
+		s.allowed = isl.NewSet(s.allowed.Space(), alternatives[0]...)
+	}
 }
 
 func (s *Sizer) instances(sizes Sizes) (sum float64) {
