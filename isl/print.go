@@ -69,25 +69,25 @@ func (t Tuple) Format(entry func(dim int) string) string {
 }
 
 // String returns the point in isl's notation, as in "[n = 8] -> { S[0, 7] }".
-func (point Point) String() string {
-	space := point.Space()
+func (p Point) String() string {
+	space := p.Space()
 	assignments := slices.Clone(space.Params())
 	for i := range assignments {
-		assignments[i] += " = " + point.Params[i].String()
+		assignments[i] += " = " + p.Params[i].String()
 	}
-	var p printer
-	p.open(assignments)
-	p.separate(0)
-	p.head(space, func(v Var) {
+	var out printer
+	out.open(assignments)
+	out.separate(0)
+	out.head(space, func(v Var) {
 		if v.Kind == KindDim {
 			v.Index += space.In().Len()
 		}
-		p.text = point.Coords[v.Index].appendTo(p.text)
+		out.text = p.Coords[v.Index].appendTo(out.text)
 	})
 	if space.IsParams() {
-		p.write(":")
+		out.write(":")
 	}
-	return p.close()
+	return out.close()
 }
 
 func (p *printer) open(params []string) {
