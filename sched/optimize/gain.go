@@ -1,6 +1,7 @@
 package optimize
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,6 +17,28 @@ type note struct {
 	reason string
 	// reach is a step that must fit in the domain for the choice to pay.
 	reach direction
+}
+
+// Lengths of loops below which tiles cost more than they gain.
+const (
+	shortReach   = 15 // the guard and the set-up need one loop this long
+	slantedReach = 47 // much of a small triangle lies outside the full tiles
+)
+
+func reachAlong(a axis, steps int64) direction {
+	reach := make(direction, len(a.step))
+	for i, step := range a.step {
+		reach[i] = steps * step
+	}
+	return reach
+}
+
+func (d direction) plus(other direction) direction {
+	sum := slices.Clone(d)
+	for i, step := range other {
+		sum[i] += step
+	}
+	return sum
 }
 
 // noted adds a note to the leaves of a unit.
@@ -72,13 +95,27 @@ func report(notes []placedNote) Report {
 // worthwhile returns the parameter values for which some choice has room to pay. For smaller
 // sizes the guard and the partial tiles would cost more than the tiles gain.
 func (pl *planner) worthwhile(notes []placedNote) isl.Set {
-	const maxCases = 4
+	const maxCases = 6
+	admit := func(sizes isl.Set, u *unit, reach direction) isl.Set {
+		roomy := pl.sv.RemoveDivs(pl.sv.Params(withRoom(pl.sv, u.domain, reach)))
+		if sizes = pl.sv.Coalesce(pl.sv.Union(sizes, roomy)); len(sizes.Disjuncts()) > maxCases {
+			return pl.sv.SimpleHull(sizes)
+		}
+		return sizes
+	}
 	sizes := isl.EmptySet(isl.ParamSpace())
-	for _, n := range notes {
-		roomy := withRoom(pl.sv, n.unit.domain, n.reach)
-		sizes = pl.sv.Coalesce(pl.sv.Union(sizes, pl.sv.RemoveDivs(pl.sv.Params(roomy))))
-		if len(sizes.Disjuncts()) > maxCases {
-			sizes = pl.sv.SimpleHull(sizes)
+	for i, n := range notes {
+		if i > 0 && notes[i-1].unit == n.unit && slices.Equal(notes[i-1].reach, n.reach) {
+			continue
+		}
+		if slices.ContainsFunc(n.reach, func(step int64) bool { return max(step, -step) >= shortReach }) {
+			sizes = admit(sizes, n.unit, n.reach)
+			continue
+		}
+		for d := range n.reach {
+			longer := slices.Clone(n.reach)
+			longer[d] = shortReach * cmp.Or(int64(cmp.Compare(longer[d], 0)), 1)
+			sizes = admit(sizes, n.unit, longer)
 		}
 	}
 	return pl.sv.Gist(sizes, pl.scop.Context)

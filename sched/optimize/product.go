@@ -103,12 +103,14 @@ func (pl *planner) product(n *nest, b band) []leaf {
 }
 
 func noteProduct(leaves []leaf, sides []side, sum axis, blocks cacheBlocks) []leaf {
-	u, reach := leaves[0].part.unit, reachAlong(sum, 1)
+	steps, across := int64(1), int64(3)
+	if blocks.feeds || blocks.trails {
+		steps, across = slantedReach, slantedReach
+	}
+	u, reach := leaves[0].part.unit, reachAlong(sum, steps)
 	height, columns := int64(1), sides[len(sides)-1]
 	for _, s := range sides {
-		for i, step := range s.step {
-			reach[i] += 3 * step
-		}
+		reach = reach.plus(reachAlong(s.axis, across))
 		if s.lanes == 0 {
 			height = s.size
 		}
@@ -121,14 +123,6 @@ func noteProduct(leaves []leaf, sides []side, sum axis, blocks cacheBlocks) []le
 	}
 	return noted(leaves, u, "register tiles", reach,
 		"%d by %d sums stay in registers across %s, with vectors along %s", height, columns.size, sum.name, columns.name)
-}
-
-func reachAlong(a axis, steps int64) direction {
-	reach := make(direction, len(a.step))
-	for i, step := range a.step {
-		reach[i] = steps * step
-	}
-	return reach
 }
 
 func productRoles(b band) (roles productLoops, ok bool) {
@@ -209,6 +203,7 @@ func (pl *planner) registerTile(n *nest, lead *part, roles productLoops) (rows, 
 type cacheBlocks struct {
 	sum, rows int64
 	feeds     bool // some results are operands of others, as in a factorization
+	trails    bool // it is the part of such a product that lies beyond a block of the sum
 }
 
 func (pl *planner) cacheBlocks(n *nest, b band, roles productLoops, rows, columns side) cacheBlocks {
@@ -237,6 +232,7 @@ func (pl *planner) cacheBlocks(n *nest, b band, roles productLoops, rows, column
 	if blocks.feeds = pl.feeds(n, roles); blocks.feeds {
 		blocks.sum = min(blocks.sum, maxFeeding)
 	}
+	blocks.trails = n.tileOf(roles.sums[0].row) > 0
 	blocks.sum = cmp.Or(n.tileOf(roles.sums[0].row), pl.options.Tuning.SumBlock, blocks.sum)
 	if len(roles.likeRows) == 0 {
 		unit := rows.size * columns.size / gcd(rows.size, columns.size)

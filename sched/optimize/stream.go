@@ -301,7 +301,11 @@ func (pl *planner) jamChains(n *nest, b band, outer axis, along []axis, independ
 		}
 		return pl.enterKernel(bulk, steps, rows.loop())
 	}})
-	return noted(leaves, u, "unroll and jam", reachAlong(outer, 1),
+	reach := reachAlong(outer, max(int64(rows.lanes)/2, 1)).plus(reachAlong(inner, int64(max(steps.width, 4))))
+	if len(leaves) > 1 && outer.step.iterator() >= 0 {
+		reach = reachAlong(outer, 2*slantedReach)
+	}
+	return noted(leaves, u, "unroll and jam", reach,
 		"%d rows of %s run side by side, to hide the latency of the recurrence along %s", rows.size, outer.name, inner.name)
 }
 
