@@ -35,13 +35,14 @@ func mergeEqualOps(s *jscop.Statement) {
 		if op.Opcode == jscop.OpStore || op.Opcode == jscop.OpCall && !op.HasVectorForm() {
 			continue
 		}
-		key := fmt.Sprint(op.Opcode, op.Type, " ", op.Text, op.Flags, op.Index)
+		text := fmt.Append(nil, op.Opcode, op.Type, " ", op.Text, op.Flags, op.Index)
 		for _, arg := range append(slices.Clip(op.Args), op.Offset) {
-			key += fmt.Sprintf(" %p", arg)
+			text = fmt.Appendf(text, " %p", arg)
 		}
 		if op.Opcode == jscop.OpLoad {
-			key += s.Accesses[op.Access].Relation.String()
+			text = append(text, s.Accesses[op.Access].Relation.String()...)
 		}
+		key := string(text)
 		if at := slices.IndexFunc(seen[key], func(o *jscop.Op) bool { return o.When == nil || o.When == op.When }); at >= 0 {
 			first[op] = seen[key][at]
 		} else {
