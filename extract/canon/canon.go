@@ -4,6 +4,7 @@
 // In canonical form:
 //   - local variables, and the fields of local structs, are SSA values named after their variable;
 //   - small callees are inlined, and tail recursion is a loop;
+//   - a loop that passes pointers around is written out until they are back in place;
 //   - constant addresses are computed by instructions, and a constant operand stands on the right;
 //   - equal values, and phis of equal values, are one value; nothing is unused or unreachable;
 //   - no branch tests a flag whose value its predecessor has just fixed, as clang's clean-ups do;
@@ -49,6 +50,7 @@ func (c *Canonicalizer) Function(f *ir.Function) {
 	}
 	fixSteps(f)
 	normalizeLoops(f)
+	unrollRotations(f)
 	sortBlocks(f)
 }
 

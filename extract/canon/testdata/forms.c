@@ -93,13 +93,24 @@ middle:
   return x;
 }
 
+/* Three rows take turns, and the last of them is used after the loop. */
+APART static int rotating(int n) {
+  int *older = grid[0], *old = grid[1], *next = grid[2], total = 0;
+  for (int t = 0; t < n; t++) {
+    for (int i = 1; i < 12; i++) total += next[i] = (old[i - 1] + 2 * older[i] + t) % 97;
+    int *spare = older;
+    older = old, old = next, next = spare;
+  }
+  return total + old[5];
+}
+
 int main(void) {
   for (int n = 0; n <= 12; n++) {
     for (int i = 0; i < 144; i++) grid[i / 12][i % 12] = i * (n + 5) % 61;
     int a = 1, b = n;
     plain_swapping(&a, &b, n);
     printf("%d %d ", plain_cleanups(n), plain_union(n));
-    printf("%d ", plain_structs(n));
+    printf("%d %d ", plain_structs(n), rotating(n));
     printf("%d %d %d %d %d ", plain_recursion(n), a, b, chain(&a, n), tangle(n));
     printf("%d %d %d\n", keeps_weak(n), keeps_noinline(n), keeps_mutual(n));
   }
