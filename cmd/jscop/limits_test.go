@@ -32,7 +32,7 @@ func TestLimits(t *testing.T) {
 		{"isl", "product.iscc", "{ [" + each(99, "i%d", ", ") + "] : " + each(99, "(i%d = 0 or i%[1]d = 5)", " and ") + " };", "more than 1000000 constraints"},
 		{"fmt", "deep.jscop", `{"a": ` + many("["), "more than 100 deep"},
 		{"ast", "deep.st", "domain: \"{ S[] }\"\nchild: " + strings.Repeat("{ mark: a, child: ", 2000) + "{}" + strings.Repeat("}", 2000), "more than 1000 nodes deep"},
-		{"ast", "wide.scop", "<OpenScop>\nC\nCONTEXT\n1 5000 0 0 0 4998\n", "1000 columns"},
+		{"ast", "wide.scop", "<OpenScop>\nC\nCONTEXT\n1 5000 0 0 0 4998\n", "256 columns"},
 		{"transform kernel.0.jscop --script", "unroll.txt", "unroll j 1000000", "from 1 to 256"},
 		{"transform kernel.0.jscop --script", "deep.txt", "shift j " + many("("), "more than 200 deep"},
 	} {
