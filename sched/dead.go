@@ -24,8 +24,8 @@ func DeadInstances(sv *isl.Solver, scop *jscop.Scop) isl.UnionSet {
 	for k, s := range scop.Statements {
 		l.needed[k] = isl.EmptySet(s.Domain.Space())
 		if !slices.ContainsFunc(s.Accesses, jscop.Access.IsWrite) ||
-			slices.ContainsFunc(s.Body, func(op *jscop.Op) bool { return op.Opcode == jscop.OpOpaque }) {
-			l.needed[k] = LiveDomain(sv, scop, s) // it may do more than the model shows
+			slices.ContainsFunc(s.Body, func(op *jscop.Op) bool { return op.Opcode == jscop.OpOpaque || op.IsLibraryCall() }) {
+			l.needed[k] = LiveDomain(sv, scop, s) // it may do more than the model shows, such as set errno
 		}
 	}
 	var arcs [][2]int

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/jscop/jscop/isl"
+	"github.com/jscop/jscop/jscop"
 )
 
 // Each choice that should pay leaves a note. The notes decide whether a SCoP gets new code, and for which sizes.
@@ -90,6 +91,18 @@ func report(notes []placedNote) Report {
 		r.Summary = strings.Join(kinds, ", ")
 	}
 	return r
+}
+
+// isSmall reports whether no loop is ever long enough for a gain, which saves looking for one.
+func isSmall(sv *isl.Solver, scop *jscop.Scop) bool {
+	return !slices.ContainsFunc(scop.Statements, func(s *jscop.Statement) bool {
+		for d := range s.Domain.Dims() {
+			if length, bounded := extent(sv, s.Domain, isl.Dim(d)); !bounded || length > shortReach {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // worthwhile returns the parameter values for which some choice has room to pay. For smaller

@@ -78,6 +78,8 @@ func Schedule(sv *isl.Solver, scop *jscop.Scop, options Options) (*jscop.Scop, R
 		return scop.Clone(), Report{Summary: "schedule left as it is"}, nil
 	case options.wantsClassic():
 		return scheduleClassic(sv, scop, options)
+	case !options.ProcessUnprofitable && !options.Explain && isSmall(sv, scop):
+		return keep(scop, options, errNoGain)
 	}
 	pl := &planner{sv: sv, target: scop.Target.OrGeneric(), options: options}
 	pl.scop, pl.scratches = freeScalars(sv, scop, options.Parallel)
@@ -114,11 +116,13 @@ func (pl *planner) conclude(scop *jscop.Scop, leaves []leaf) (*jscop.Scop, Repor
 	if !gains(leaves) && !options.ProcessUnprofitable {
 		return keep(scop, options, errNoGain)
 	}
+	if !options.ProcessUnprofitable {
+		if pl.scop.Generate = sv.Intersect(scop.Generate, pl.worthwhile(notes)); sv.IsEmpty(pl.scop.Generate) {
+			return keep(scop, options, errNoGain)
+		}
+	}
 	pl.write(leaves)
 	pl.contract(leaves)
-	if !options.ProcessUnprofitable {
-		pl.scop.Generate = sv.Intersect(scop.Generate, pl.worthwhile(notes))
-	}
 	return pl.scop, report(notes), nil
 }
 

@@ -14,6 +14,8 @@ const (
 	longRowBytes = 4096
 	sweepsInL1   = 256
 	sweepsInL2   = 32
+	// Where a step makes many passes, a low tile lets each find the rows of the last in L1.
+	rowsBetweenPasses = 8
 	// Threads need more tiles in time than the cache does.
 	parallelSweepsDivisor = 4
 	recurrentRows         = 64
@@ -120,6 +122,9 @@ func (pl *planner) spaceTile(n *nest, dimensions int) (sizes []int64, sweeps int
 	}
 	for i := dimensions - 2; 2*points*pointBytes <= int64(pl.target.L2)/2; i = (i + dimensions - 2) % (dimensions - 1) {
 		sizes[i], points = 2*sizes[i], 2*points
+	}
+	if len(n.heaviest()) > 2 {
+		sizes[0] = min(sizes[0], rowsBetweenPasses)
 	}
 	return sizes, sweepsInL2 >> (dimensions - 2)
 }
