@@ -124,7 +124,9 @@ func (op *Op) HasVectorForm() bool {
 }
 
 // IsLibraryCall reports whether the operation calls a function that may set errno.
-func (op *Op) IsLibraryCall() bool { return op.Opcode == OpCall && !strings.HasPrefix(op.Text, "llvm.") }
+func (op *Op) IsLibraryCall() bool {
+	return op.Opcode == OpCall && !strings.HasPrefix(op.Text, "llvm.")
+}
 
 // IsCheckedRoot reports whether the operation is the C library's square root, which is
 // the processor's but for setting errno.

@@ -45,7 +45,7 @@ func (all results) plot() string {
 		plotWidth, bottom+12)
 	put(`<rect width="100%%" height="100%%" fill="white"/>`)
 	label(16, 20, `font-size="15" font-weight="bold"`, "Speed-up over clang")
-	label(16, 40, `fill="#555"`, all.setup.String())
+	label(16, 40, `fill="#555"`, all.String())
 	at := float64(plotLeft)
 	for _, key := range []struct {
 		shown        bool

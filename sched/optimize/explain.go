@@ -33,7 +33,7 @@ func (n *nest) String() string {
 	const most = 6
 	var names []string
 	for _, p := range n.parts {
-		names = append(names, p.unit.String())
+		names = append(names, p.String())
 	}
 	if len(names) > most {
 		names = []string{names[0], "...", names[len(names)-1]}

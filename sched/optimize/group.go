@@ -49,12 +49,36 @@ func outermostNest(sv *isl.Solver, scop *jscop.Scop, dependences []sched.Depende
 			}
 		}
 	}
-	for _, d := range dependences {
+	for _, d := range g.withWholeReductions() {
 		if _, private := g.temporaries[d.Array]; !private {
 			n.edges = append(n.edges, g.edges(d, partOf[d.Source], partOf[d.Sink])...)
 		}
 	}
 	return n
+}
+
+// withWholeReductions returns the dependences, with those of reductions between all the updates of a
+// cell. Once the updates change their order, any two of them may become neighbours.
+func (g *grouper) withWholeReductions() (all []sched.Dependence) {
+	cells := func(statement int) isl.Map {
+		m := g.members[statement]
+		return g.sv.IntersectDomain(m.statement.Accesses[m.statement.Reduction.Write].Relation, m.domain)
+	}
+	seen := map[[2]int]bool{}
+	for _, d := range g.dependences {
+		if !d.Reduction {
+			all = append(all, d)
+			continue
+		}
+		for _, ends := range [][2]int{{d.Source, d.Sink}, {d.Source, d.Source}, {d.Sink, d.Sink}} {
+			if !seen[ends] {
+				seen[ends], d.Kind, d.Source, d.Sink = true, sched.Flow, ends[0], ends[1]
+				d.Relation = g.sv.ApplyRange(cells(d.Source), cells(d.Sink).Reverse())
+				all = append(all, d)
+			}
+		}
+	}
+	return all
 }
 
 // bodies returns the runs of statements that follow one another in one loop body.

@@ -103,8 +103,7 @@ func (r reference) stride(d direction) stride {
 	}
 	outermost := slices.IndexFunc(r.subscripts, d.changes)
 	last := len(r.subscripts) - 1
-	switch {
-	case outermost < 0:
+	if outermost < 0 {
 		return invariant
 	}
 	switch pitch, constant := r.pitch(d, outermost); {
