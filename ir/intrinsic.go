@@ -28,13 +28,12 @@ func isTypeSuffix(s string) bool {
 	return false
 }
 
-// lanewise holds the intrinsics that are overloaded on one type and work on each lane by itself.
-var lanewise = wordSet(`fmuladd fma fabs sqrt copysign minnum maxnum minimum maximum minimumnum
+// arithmetic holds the intrinsics that only compute.
+var arithmetic = wordSet(`fmuladd fma fabs sqrt copysign minnum maxnum minimum maximum minimumnum
 	maximumnum floor ceil trunc rint nearbyint round roundeven sin cos tan asin acos atan atan2 sinh
 	cosh tanh exp exp2 exp10 log log2 log10 pow canonicalize smin smax umin umax abs ctpop ctlz cttz
-	bswap bitreverse fshl fshr sadd.sat uadd.sat ssub.sat usub.sat`)
-
-var otherArithmetic = wordSet(`sadd.with.overflow uadd.with.overflow ssub.with.overflow powi scmp
+	bswap bitreverse fshl fshr sadd.sat uadd.sat ssub.sat usub.sat
+	sadd.with.overflow uadd.with.overflow ssub.with.overflow powi scmp
 	usub.with.overflow smul.with.overflow umul.with.overflow fptosi.sat fptoui.sat is.fpclass ucmp`)
 
 func wordSet(words string) map[string]bool {
@@ -45,11 +44,7 @@ func wordSet(words string) map[string]bool {
 	return set
 }
 
-// IsLanewise reports whether the intrinsic, named as by [Instr.Intrinsic], has a vector form that
-// [Builder.Intrinsic] can call. The second operand of abs, ctlz and cttz stays a scalar i1.
-func IsLanewise(intrinsic string) bool { return lanewise[intrinsic] }
-
-func isArithmetic(intrinsic string) bool { return lanewise[intrinsic] || otherArithmetic[intrinsic] }
+func isArithmetic(intrinsic string) bool { return arithmetic[intrinsic] }
 
 // mangle spells a type as the suffix of an overloaded intrinsic.
 func mangle(t *Type) string {

@@ -100,3 +100,15 @@ func TestEachStatementHasItsOwnBudget(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+// FuzzScript requires of any script that it ends, and reports its faults.
+func FuzzScript(f *testing.F) {
+	f.Add(prelude + "(last W before R under T)[0]; codegen (T * D); card { [0:9] }; lexmax D; W^-1 . R; 2 * 3;")
+	f.Add(`x := { [i] -> [i + 2] : i mod 3 = 0 }^3; print deltas x; typeof x; assert x = x; "text";`)
+	f.Fuzz(func(t *testing.T, script string) {
+		if strings.Contains(script, "read") || strings.Contains(script, "write") || strings.Contains(script, "source") {
+			t.Skip("it could name any file")
+		}
+		run(t, calc.Calculator{Budget: isl.Budget{Steps: 200_000}}, script)
+	})
+}

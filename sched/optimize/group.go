@@ -155,6 +155,8 @@ func (g *grouper) hindrance(body []*member, recurrent []bool) string {
 		return "it also holds a recurrence"
 	case (&unit{members: body}).hasOp((*jscop.Op).IsCheckedRoot):
 		return "it calls sqrt, which may set errno"
+	case slices.ContainsFunc(body, (*member).mixesRows):
+		return "it reads one row of an array and writes another, which LLVM takes for an overlap"
 	case slices.ContainsFunc(body, func(m *member) bool { return m.copies >= manyCopies }):
 		return "it holds other loops"
 	case slices.ContainsFunc(body, func(m *member) bool { return !g.sv.IsEqual(m.iterations(g.sv, tuple), body[0].iterations(g.sv, tuple)) }):

@@ -49,6 +49,20 @@ func (pl *planner) sequence(n *nest) []leaf {
 	return leaves
 }
 
+// convexPieces cuts a nest in two where its domain has a gap, such as the diagonal that i != j leaves.
+// No tile across the gap would be full. It returns nil if there is none, or the halves cannot run in turn.
+func (pl *planner) convexPieces(n *nest) []*nest {
+	p := n.parts[0]
+	halves := p.domain.Disjuncts()
+	if n.plain || len(n.parts) > 1 || n.free(p) < 2 || len(halves) != 2 || !pl.sv.IsDisjoint(halves[0], halves[1]) {
+		return nil
+	}
+	if pieces := pl.divide(n, p, &part{unit: p.unit, domain: halves[0]}, &part{unit: p.unit, domain: halves[1]}).components(); len(pieces) == 2 {
+		return pieces
+	}
+	return nil
+}
+
 // shape plans a nest that cannot be distributed.
 func (pl *planner) shape(n *nest) []leaf {
 	if n.free(n.heaviest()[0]) == 0 {
@@ -58,6 +72,13 @@ func (pl *planner) shape(n *nest) []leaf {
 		return []leaf{{part: n.parts[0], path: n.path}}
 	}
 	if leaves := pl.splitBorder(n); leaves != nil {
+		return leaves
+	}
+	if pieces := pl.convexPieces(n); pieces != nil {
+		var leaves []leaf
+		for _, piece := range pieces {
+			leaves = append(leaves, pl.shape(piece)...)
+		}
 		return leaves
 	}
 	b := pl.findBand(n)

@@ -110,6 +110,19 @@ func (m *member) ops() int {
 	return len(m.statement.Body)
 }
 
+// mixesRows reports whether the member's loop walks along a row that it writes, and along another of the same array at a distance that varies.
+func (m *member) mixesRows() bool {
+	if m.depth < 2 {
+		return false
+	}
+	step := unitStep(m.depth, m.depth-1)
+	return slices.ContainsFunc(m.refs, func(write reference) bool {
+		return write.write && write.stride(step) == contiguous && slices.ContainsFunc(m.refs, func(read reference) bool {
+			return read.sharesBuffer(write) && !read.neighbours(write) && read.stride(step) == contiguous
+		})
+	})
+}
+
 // sharesBody reports whether two statements are in the same innermost loop, short loops aside.
 func (m *member) sharesBody(other *member) bool {
 	return m.time != nil && other.time != nil && m.depth == other.depth &&
