@@ -151,7 +151,10 @@ func (e *emitter) iterateCopies(loop *ast.For, s scope, lower, upper ir.Value, f
 		// Whole vectors are not worth a loop of their own if there can be only one or two.
 		masked := e.masks(loop)
 		short := masked && e.isShort(loop, 2*width) || s.rolled && e.isShort(loop, width)
-		if !short {
+		switch {
+		case !masked && factor == 1 && e.mayOverlap(loop, width):
+			lower = e.overlappingSteps(loop, s, lower, upper, width, body)
+		case !short:
 			steps(width, 1)
 		}
 		if masked {

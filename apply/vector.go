@@ -168,6 +168,39 @@ func (e *emitter) maskedSteps(loop *ast.For, s scope, lower, upper ir.Value, wid
 	e.branch(b.ICmp(ir.SLE, lower, upper), step, nil)
 }
 
+// mayOverlap reports whether a vector loop is better ended by a vector that overlaps the one before than
+// by single lanes. Running an iteration twice is harmless if the loop reads nothing that it writes.
+func (e *emitter) mayOverlap(loop *ast.For, width int) bool {
+	const manyLanes = 16
+	read, written := map[*jscop.Array]bool{}, map[*jscop.Array]bool{}
+	for call := range calls(loop) {
+		for _, at := range e.locations(call) {
+			if !at.isScalar() || len(at.array.Sizes) > 0 {
+				read[at.array], written[at.array] = read[at.array] || !at.write, written[at.array] || at.write
+			}
+			if read[at.array] && written[at.array] {
+				return false
+			}
+		}
+	}
+	return width >= manyLanes && loop.Step == 1
+}
+
+// overlappingSteps emits a loop of whole vectors, the last of which is moved back to end with the
+// loop. It returns the first iteration that remains, which is all of them if they do not fill a vector.
+func (e *emitter) overlappingSteps(loop *ast.For, s scope, lower, upper ir.Value, width int, body func([]scope)) ir.Value {
+	b := e.b()
+	last := b.Sub(ir.NSW, upper, i64(int64(width-1)))
+	fills := b.ICmp(ir.SLE, lower, last)
+	e.branch(fills, func() {
+		e.counted(loop, lower, upper, int64(width), true, func() {
+			e.counters[loop.Dim] = e.extreme("smin", e.counters[loop.Dim], last)
+			body([]scope{e.enterLanes(loop, s, isl.Dim(loop.Dim), width)})
+		})
+	}, nil)
+	return b.Select(fills, b.Add(ir.NSW, upper, i64(1)), lower)
+}
+
 // storePrivate writes a scalar of which each lane has its own. The scalar itself gets the
 // value of the last lane, in case it is used after the loop; mostly LLVM deletes that.
 func (e *emitter) storePrivate(slot *ir.Instr, array string, v, mask ir.Value) {

@@ -97,5 +97,5 @@ func (t Target) CanSpace(element Type) bool { return t.CanMask(element) && eleme
 
 // CanSlide reports whether shifting the lanes of one vector into another is cheaper than a load.
 func (t Target) CanSlide(element Type) bool {
-	return element.Bits() == 64 || element.Bits() == 32 && t.VectorBits > 128
+	return element.Bits() == 64 || element.Bits() == 32 && t.VectorBits > 256
 }

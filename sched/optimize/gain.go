@@ -20,11 +20,11 @@ type note struct {
 	reach direction
 }
 
-// Lengths of loops below which tiles cost more than they gain.
-const (
-	shortReach   = 15 // the guard and the set-up need one loop this long
-	slantedReach = 47 // much of a small triangle lies outside the full tiles
-)
+// slantedReach is the side below which too much of a triangle lies outside the full tiles.
+const slantedReach = 47
+
+// leastReach is how far one loop of a nest must run to repay the guard and the set-up. A deep nest has work even in short loops.
+func leastReach(depth int) int64 { return int64(max(15-4*max(depth-2, 0), 3)) }
 
 func reachAlong(a axis, steps int64) direction {
 	reach := make(direction, len(a.step))
@@ -97,7 +97,7 @@ func report(notes []placedNote) Report {
 func isSmall(sv *isl.Solver, scop *jscop.Scop) bool {
 	return !slices.ContainsFunc(scop.Statements, func(s *jscop.Statement) bool {
 		for d := range s.Domain.Dims() {
-			if length, bounded := extent(sv, s.Domain, isl.Dim(d)); !bounded || length > shortReach {
+			if length, bounded := extent(sv, s.Domain, isl.Dim(d)); !bounded || length > leastReach(s.Domain.Dims()) {
 				return true
 			}
 		}
@@ -121,13 +121,14 @@ func (pl *planner) worthwhile(notes []placedNote) isl.Set {
 		if i > 0 && notes[i-1].unit == n.unit && slices.Equal(notes[i-1].reach, n.reach) {
 			continue
 		}
-		if slices.ContainsFunc(n.reach, func(step int64) bool { return max(step, -step) >= shortReach }) {
+		least := leastReach(len(n.reach))
+		if slices.ContainsFunc(n.reach, func(step int64) bool { return max(step, -step) >= least }) {
 			sizes = admit(sizes, n.unit, n.reach)
 			continue
 		}
 		for d := range n.reach {
 			longer := slices.Clone(n.reach)
-			longer[d] = shortReach * cmp.Or(int64(cmp.Compare(longer[d], 0)), 1)
+			longer[d] = least * cmp.Or(int64(cmp.Compare(longer[d], 0)), 1)
 			sizes = admit(sizes, n.unit, longer)
 		}
 	}
