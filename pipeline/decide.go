@@ -36,10 +36,15 @@ func (j *job) removeDeadCode(p *part) error {
 	if !j.Optimize.DCE || p.judged == nil || j.optimizes(p) {
 		return nil
 	}
-	return isl.Solve(scheduleBudget, func(sv *isl.Solver) error {
+	err := isl.Solve(scheduleBudget, func(sv *isl.Solver) error {
 		p.judged.Dead = sched.DeadInstances(sv, p.judged)
 		return nil
 	})
+	if errors.Is(err, isl.ErrBudget) {
+		p.Reasons = append(p.Reasons, fmt.Sprintf("no instances are removed: %v", err))
+		return nil // the file is as good without
+	}
+	return err
 }
 
 // optimize does to the SCoP's file what the commands schedule and import do.
