@@ -8,11 +8,13 @@ import (
 )
 
 // HarmlessInstances returns the instances in which a conditional load may as well always run:
-// those whose cell the SCoP touches in any case, so that it cannot fault.
+// those whose cell a statement nearby touches in any case, so that it cannot fault.
 func HarmlessInstances(sv *isl.Solver, scop *jscop.Scop, statement *jscop.Statement, load *jscop.Op) isl.Set {
 	read := statement.Accesses[load.Access]
 	sure := isl.EmptySet(isl.SetSpace(read.Relation.Space().Out()))
-	for _, s := range scop.Statements {
+	const neighbours = 4 // on each side; asking all statements would take quadratic time
+	at := slices.IndexFunc(scop.Statements, func(s *jscop.Statement) bool { return s.Name == statement.Name })
+	for _, s := range scop.Statements[max(at-neighbours, 0):min(at+neighbours+1, len(scop.Statements))] {
 		if slices.ContainsFunc(s.Body, func(op *jscop.Op) bool { return op.Opcode == jscop.OpOpaque }) {
 			continue
 		}

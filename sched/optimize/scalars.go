@@ -30,8 +30,11 @@ func freeScalars(sv *isl.Solver, scop *jscop.Scop, threads bool) (_ *jscop.Scop,
 	}
 	expansions := 0
 	for _, array := range slices.Clone(scop.Arrays) {
+		if expansions == maxExpansions {
+			break
+		}
 		loops := expansionLoops(sv, scop, array, users[array.Name])
-		if len(loops) == 0 || expansions == maxExpansions {
+		if len(loops) == 0 {
 			continue
 		}
 		known := len(scop.Arrays)

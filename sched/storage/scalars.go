@@ -19,12 +19,13 @@ const mappingSteps = 3_000_000
 // element, is read from that array. Copies of a cell to itself that result are listed as dead.
 func MapScalars(sv *isl.Solver, scop *jscop.Scop) *jscop.Scop {
 	scop = scop.Clone()
+	reserve := sv.Remaining() / 8 * 7 // for scheduling, however many scalars there are
 	// Later scalars first: one that feeds another can then follow it into its cell.
 	for _, scalar := range slices.Backward(scop.Arrays) {
-		if scalar.Storage != jscop.Local || len(scalar.Sizes) > 0 {
+		if scalar.Storage != jscop.Local || len(scalar.Sizes) > 0 || sv.Remaining() <= reserve {
 			continue
 		}
-		_ = sv.Try(min(mappingSteps, sv.Remaining()/4+1), func() {
+		_ = sv.Try(min(mappingSteps, sv.Remaining()-reserve), func() {
 			if mapped := mapScalar(sv, scop, scalar); mapped != nil {
 				scop = mapped
 			}
@@ -182,12 +183,13 @@ func (m *mapper) place(scop *jscop.Scop, p placement) {
 }
 
 // settled returns a clone in which the edits so far count as the original, so that the judge looks
-// only at the next one. Statements that share no array with the scalar's users are left empty.
+// only at the next one. Statements that touch no array which could hold the scalar are left empty.
 func (m *mapper) settled(scop *jscop.Scop) *jscop.Scop {
-	near := map[string]bool{}
+	near := map[string]bool{m.scalar.Name: true}
 	for _, use := range m.uses {
-		for _, a := range scop.Statements[use.Statement].Accesses {
-			near[a.Array()] = true
+		s := scop.Statements[use.Statement]
+		for _, a := range s.Accesses {
+			near[a.Array()] = near[a.Array()] || a.IsWrite() || sched.IsCopy(s)
 		}
 	}
 	clone := scop.Clone()
