@@ -67,13 +67,17 @@ func TestIdiomsHaveTheirPlainModels(t *testing.T) {
 		Row, Reduction                          string
 	}
 	want := map[string]traits{
-		"whole_both_arms":      {Statements: 1, Row: "ld"},
-		"whole_safe_loads":     {Statements: 1, Row: "ld"},
-		"whole_unsafe_loads":   {Statements: 1, ConditionalLoads: 1, Row: "ld"},
-		"whole_recurrence":     {Statements: 2, ConditionalLoads: 3, Row: "ld"},
-		"whole_red_black":      {Statements: 1, Row: "ld"},
-		"whole_clamped_window": {Statements: 3, Row: "m"},
-		"whole_byte_extremes":  {Statements: 1, Row: "ld", Reduction: "llvm.umax"},
+		"whole_both_arms":       {Statements: 1, Row: "ld"},
+		"whole_safe_loads":      {Statements: 1, Row: "ld"},
+		"whole_unsafe_loads":    {Statements: 1, ConditionalLoads: 1, Row: "ld"},
+		"whole_recurrence":      {Statements: 2, ConditionalLoads: 3, Row: "ld"},
+		"whole_red_black":       {Statements: 1, Row: "ld"},
+		"whole_clamped_window":  {Statements: 3, Row: "m"},
+		"whole_byte_extremes":   {Statements: 1, Row: "ld", Reduction: "llvm.umax"},
+		"whole_planes":          {Statements: 2, Row: "m"},
+		"whole_padded_planes":   {Statements: 8, Row: "ld + 2"},
+		"whole_constant_planes": {Statements: 8, Row: "40"},
+		"whole_taps":            {Statements: 1},
 	}
 	m, err := ir.Parse("in.ll", emit(t, "idioms.c", named))
 	if err != nil {

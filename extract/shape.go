@@ -72,7 +72,8 @@ func (m *modeler) shape(a *array) {
 		}
 	}
 	shift := s.removeCommonOffset()
-	for s.splitOff() {
+	for more := true; more; {
+		more = s.splitOff() || s.splitPlanes()
 	}
 	if len(a.sizes) > 0 {
 		a.offset = shift.Scale(cell)
@@ -193,7 +194,7 @@ func (s *shaper) splitOff() bool {
 			if best != nil && (best.worst == fitsAlways || size.Degree() > best.size.Degree()) {
 				continue
 			}
-			if d := s.divide(size); d != nil && (best == nil || cmp.Or(int(d.worst-best.worst), d.proved-best.proved) > 0) {
+			if d := s.divide(size); d.hasMovingRows() && (best == nil || cmp.Or(int(d.worst-best.worst), d.proved-best.proved) > 0) {
 				best = d
 			}
 		}
@@ -231,7 +232,7 @@ func (s *shaper) divideByConstant(strides []poly.Poly) *division {
 			continue
 		}
 		d := s.divide(poly.Const(n))
-		if d == nil {
+		if !d.hasMovingRows() {
 			continue
 		}
 		// Splitting helps if it separates two loops. A guess is doubtful if it confines a loop to one row.
@@ -298,10 +299,12 @@ func (s *shaper) divide(size poly.Poly) *division {
 		}
 		d.worst = min(d.worst, d.fits[i])
 	}
-	if !slices.ContainsFunc(d.quotients, func(q poly.Poly) bool { return q.Mentions(varies) }) {
-		return nil
-	}
 	return d
+}
+
+// hasMovingRows reports whether there is a division, and some reference goes from row to row in it.
+func (d *division) hasMovingRows() bool {
+	return d != nil && slices.ContainsFunc(d.quotients, func(q poly.Poly) bool { return q.Mentions(varies) })
 }
 
 // divideOffset is polynomial division. By a constant, it lets a coefficient such as size - 1 leave -1.

@@ -361,6 +361,42 @@ WHOLE(live_out) {
   return last + sum + i + j;
 }
 
+WHOLE(planes) {
+  double(*u)[m][ld] = (void *)a;
+  for (int i = 1; i < m; i++)
+    for (int j = 0; j < n; j++) {
+      u[1][i][j] += u[0][i][j] * u[2][i - 1][j];
+      u[2][i][j] -= u[1][i - 1][j];
+    }
+  return 0;
+}
+
+#define EIGHT(step) step(0) step(1) step(2) step(3) step(4) step(5) step(6) step(7)
+#define NEXT_ROW(k) u[k + 1][j] += u[k][j - 1] * b[j];
+
+WHOLE(padded_planes) {
+  double(*u)[ld + 2] = (void *)a;
+  for (int j = 1; j < n; j++) {
+    EIGHT(NEXT_ROW)
+  }
+  return 0;
+}
+
+WHOLE(constant_planes) {
+  double(*u)[40] = (void *)a;
+  for (int j = 1; j < n; j++) {
+    EIGHT(NEXT_ROW)
+  }
+  return 0;
+}
+
+/* The offsets look like planes, but the loop runs across them. */
+WHOLE(taps) {
+  for (int j = 0; j < n + m; j++)
+    b[j] = a[j] + a[j + ld] + a[j + 2 * ld] + a[j + 3 * ld];
+  return 0;
+}
+
 #define RUN(name) run(#name, whole_##name)
 
 static void run(const char *name, double kernel(int, int, int, double *, double *, double *)) {
@@ -384,5 +420,5 @@ int main(void) {
   RUN(hints), RUN(errors), RUN(data_branches), RUN(data_subscripts), RUN(data_loop), RUN(data_break), RUN(sparse);
   RUN(live_out), RUN(clamped_window), RUN(wrapped_window), RUN(mirrored_window), RUN(red_black), RUN(both_arms);
   RUN(crossed_arms), RUN(safe_loads), RUN(unsafe_loads), RUN(byte_extremes), RUN(clamped_outside);
-  RUN(recurrence);
+  RUN(recurrence), RUN(planes), RUN(padded_planes), RUN(constant_planes), RUN(taps);
 }
