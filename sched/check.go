@@ -84,7 +84,7 @@ func (j *judge) violation(e example, kind Kind, source, sink instance) *Violatio
 		}
 	}
 	blamed := v.Sink.Statement
-	if !j.hasMoved(sink.statement) {
+	if !hasMoved(blamed) {
 		blamed = v.Source.Statement
 	}
 	v.Place = Place{Statement: blamed.Name, Key: ScheduleKey}
@@ -94,7 +94,9 @@ func (j *judge) violation(e example, kind Kind, source, sink instance) *Violatio
 	return v
 }
 
-func (m *model) hasMoved(statement int) bool {
-	s := m.scop.Statements[statement]
+func hasMoved(s *jscop.Statement) bool {
 	return isAdded(s) || !s.Schedule.PlainEqual(s.OriginalSchedule)
 }
+
+// IsReordered reports whether any statement was added or has a new schedule.
+func IsReordered(scop *jscop.Scop) bool { return slices.ContainsFunc(scop.Statements, hasMoved) }

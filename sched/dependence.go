@@ -58,8 +58,7 @@ func (d Dependence) Describe(scop *jscop.Scop) string {
 // since then. Where finding the last write would take too long, all earlier ones are listed, which
 // demands the same order. The relations need not repeat the bounds that come from the ranges of types.
 func Dependences(sv *isl.Solver, scop *jscop.Scop) []Dependence {
-	m := newModel(sv, scop)
-	m.chooseReference()
+	m := legalModel(sv, scop)
 	all := dependenceList{model: m}
 	for _, array := range m.arrays {
 		sites := m.sites[array]
@@ -176,8 +175,11 @@ func (m *model) needsNextWrite(read *site) bool {
 
 // addAllPairs adds a dependence between any two accesses to a cell of which one writes.
 func (l *dependenceList) addAllPairs(array string) {
+	const steps = 2000 // for the memory that a dependence takes, and for all that will look at it
 	for a, b := range conflicts(l.distinctSites(array), false) {
+		known := len(l.list)
 		l.addOrdered(l.referenceOrder(array), kindOf(a.writes, b.writes), a, b, l.meetings(a, b), a.isUpdate() && a.operator == b.operator)
+		l.sv.Charge(steps * int64(len(l.list)-known))
 	}
 }
 

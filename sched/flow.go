@@ -23,9 +23,40 @@ type dataFlow struct {
 // backwards, the first one after it.
 func (m *model) nearestWrites(o *order, writes, others []*site, backwards bool, parts isl.FlowParts) *dataFlow {
 	flow := &dataFlow{unwritten: map[*site]isl.Set{}}
-	if len(others) == 0 {
-		return flow
+	for _, p := range byPlane(writes, others) {
+		if len(p.others) > 0 {
+			m.addNearestWrites(flow, o, p, backwards, parts)
+		}
 	}
+	return flow
+}
+
+// A plane holds the sites in a part of an array that no other site touches.
+type plane struct{ writes, others []*site }
+
+// byPlane groups sites by their first subscript, if that is a constant in all of them.
+func byPlane(writes, others []*site) (planes []*plane) {
+	isUnfixed := func(s *site) bool { fixed := s.cell.constants(); return len(fixed) == 0 || fixed[0] == varying }
+	if slices.ContainsFunc(writes, isUnfixed) || slices.ContainsFunc(others, isUnfixed) {
+		return []*plane{{writes, others}}
+	}
+	index := map[int64]*plane{}
+	for i, s := range slices.Concat(writes, others) {
+		p := index[s.cell.constants()[0]]
+		if p == nil {
+			p = &plane{}
+			index[s.cell.constants()[0]], planes = p, append(planes, p)
+		}
+		if i < len(writes) {
+			p.writes = append(p.writes, s)
+		} else {
+			p.others = append(p.others, s)
+		}
+	}
+	return planes
+}
+
+func (m *model) addNearestWrites(flow *dataFlow, o *order, p *plane, backwards bool, parts isl.FlowParts) {
 	byName := map[string]*site{}
 	var times []isl.Map
 	relations := func(sites []*site) isl.UnionMap {
@@ -40,7 +71,7 @@ func (m *model) nearestWrites(o *order, writes, others []*site, backwards bool, 
 		}
 		return isl.UnionOfMaps(maps...)
 	}
-	problem := isl.FlowProblem{Sinks: relations(others), MustSources: relations(writes)}
+	problem := isl.FlowProblem{Sinks: relations(p.others), MustSources: relations(p.writes)}
 	problem.Schedule = isl.UnionOfMaps(times...)
 	result := m.sv.PartialFlow(problem, parts|isl.FlowMay)
 	for _, relation := range result.May.Maps() {
@@ -50,7 +81,6 @@ func (m *model) nearestWrites(o *order, writes, others []*site, backwards bool, 
 	for _, relation := range result.MustNoSource.Maps() {
 		flow.unwritten[byName[relation.Space().In().Name()]] = m.sv.Domain(relation)
 	}
-	return flow
 }
 
 func filter(sites []*site, keep func(*site) bool) (kept []*site) {
@@ -149,8 +179,7 @@ type Transfer struct {
 // DataFlow returns the exact data flow through each of the named arrays, under the current accesses.
 // The SCoP's edits must be legal.
 func DataFlow(sv *isl.Solver, scop *jscop.Scop, arrays ...string) (flows []Transfer) {
-	m := newModel(sv, scop)
-	m.chooseReference()
+	m := legalModel(sv, scop)
 	for _, array := range arrays {
 		flow := m.exactFlow(array)
 		for _, l := range flow.links {

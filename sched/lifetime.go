@@ -16,8 +16,8 @@ const lifetimeSteps = 20_000_000
 
 func (j *judge) checkOrder() {
 	moved := make([]bool, len(j.scop.Statements))
-	for k := range moved {
-		moved[k] = j.hasMoved(k)
+	for k, s := range j.scop.Statements {
+		moved[k] = hasMoved(s)
 	}
 	for _, array := range j.arrays {
 		if j.hasEnough() {

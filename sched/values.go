@@ -51,6 +51,15 @@ func (m *model) writesInPart(s *jscop.Statement) bool {
 	})
 }
 
+// legalModel returns the model of a SCoP whose edits are known to be legal.
+func legalModel(sv *isl.Solver, scop *jscop.Scop) *model {
+	m := newModel(sv, scop)
+	if IsReordered(scop) {
+		m.chooseReference()
+	}
+	return m
+}
+
 // chooseReference finds the order that defines the values of each edited array, and returns what is
 // wrong if there is none.
 func (m *model) chooseReference() []error {
@@ -68,11 +77,7 @@ func (m *model) chooseReference() []error {
 	}
 	want := m.origins(e, before, m.original)
 	faults := m.compareOrigins(want, m.origins(e, m.sites, m.original))
-	moved := false
-	for k := range m.scop.Statements {
-		moved = moved || m.hasMoved(k)
-	}
-	if len(faults) == 0 || !moved {
+	if len(faults) == 0 || !IsReordered(m.scop) {
 		return faults
 	}
 	for _, array := range e.arrays {

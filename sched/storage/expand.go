@@ -25,12 +25,25 @@ func Expand(sv *isl.Solver, scop *jscop.Scop, array string, leading func(stateme
 		return scop, false
 	}
 	if e.old.Storage.Visible() {
-		e.addCopies(sched.DataFlow(sv, scop, array))
+		e.addCopies(dataFlow(sv, scop, array))
 	}
-	if len(sched.Check(sv, e.scop)) > 0 {
+	if len(sched.Check(sv, e.trial())) > 0 {
 		return scop, false
 	}
 	return e.scop, true
+}
+
+// trial returns as much of the expanded SCoP as the judge must see.
+func (e *expansion) trial() *jscop.Scop {
+	if sched.IsReordered(e.scop) {
+		return e.scop
+	}
+	x := usersOf(e.sv, e.original, e.old.Name)
+	x.Arrays = e.scop.Arrays
+	for _, use := range e.uses {
+		x.statement(use.Statement).Accesses[use.Access].Relation = access(e.scop, use).Relation
+	}
+	return x.Scop
 }
 
 type expansion struct {

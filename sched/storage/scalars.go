@@ -19,17 +19,15 @@ const mappingSteps = 3_000_000
 // element, is read from that array. Copies of a cell to itself that result are listed as dead.
 func MapScalars(sv *isl.Solver, scop *jscop.Scop) *jscop.Scop {
 	scop = scop.Clone()
+	planes := planeTable{}
 	reserve := sv.Remaining() / 8 * 7 // for scheduling, however many scalars there are
 	// Later scalars first: one that feeds another can then follow it into its cell.
 	for _, scalar := range slices.Backward(scop.Arrays) {
 		if scalar.Storage != jscop.Local || len(scalar.Sizes) > 0 || sv.Remaining() <= reserve {
 			continue
 		}
-		_ = sv.Try(min(mappingSteps, sv.Remaining()-reserve), func() {
-			if mapped := mapScalar(sv, scop, scalar); mapped != nil {
-				scop = mapped
-			}
-		})
+		m := &mapper{sv: sv, scop: scop, planes: planes, scalar: scalar, uses: accessesOf(scop, scalar.Name)}
+		_ = sv.Try(min(mappingSteps, sv.Remaining()-reserve), m.mapScalar)
 	}
 	return scop
 }
@@ -40,36 +38,37 @@ type placement map[sched.AccessRef]isl.Map
 type mapper struct {
 	sv     *isl.Solver
 	scop   *jscop.Scop
+	planes planeTable
 	scalar *jscop.Array
 	uses   []sched.AccessRef
 	flow   []sched.Transfer
 }
 
-func mapScalar(sv *isl.Solver, scop *jscop.Scop, scalar *jscop.Array) *jscop.Scop {
-	m := &mapper{sv: sv, scop: scop, scalar: scalar, uses: accessesOf(scop, scalar.Name)}
+func (m *mapper) mapScalar() {
+	sv, scop := m.sv, m.scop
 	deepest := 0
 	for _, use := range m.uses {
 		deepest = max(deepest, scop.Statements[use.Statement].Domain.Dims())
 	}
 	if deepest == 0 {
-		return nil
+		return
 	}
-	m.flow = sched.DataFlow(sv, m.settled(scop), scalar.Name)
-	depth := privateDepth(sv, scop, scalar.Name, m.flow)
+	m.flow = dataFlow(sv, scop, m.scalar.Name)
+	depth := privateDepth(sv, scop, m.scalar.Name, m.flow)
 	if depth == deepest {
-		return nil
+		return
 	}
 	for _, use := range slices.Backward(m.uses) {
 		for _, store := range scop.Statements[use.Statement].Accesses {
 			if access(scop, use).IsWrite() || store.Kind != jscop.MustWrite || !m.canHold(store.Array()) {
 				continue
 			}
-			if mapped := m.try(m.inResultCell(store.Relation, scop.Statements[use.Statement], depth)); mapped != nil {
-				return mapped
+			if m.try(m.inResultCell(store.Relation, scop.Statements[use.Statement], depth)) {
+				return
 			}
 		}
 	}
-	return m.try(m.inSameValue())
+	m.try(m.inSameValue())
 }
 
 func (m *mapper) canHold(array string) bool {
@@ -156,55 +155,59 @@ func (m *mapper) twin(write sched.AccessRef) isl.Map {
 	return isl.Map{}
 }
 
-// try returns the SCoP with the scalar placed, or nil if that is illegal.
-func (m *mapper) try(p placement) *jscop.Scop {
+// try places the scalar if that is legal, and reports whether it did.
+func (m *mapper) try(p placement) bool {
 	if p == nil {
-		return nil
+		return false
 	}
-	trial := m.settled(m.scop)
-	if m.place(trial, p); len(sched.Check(m.sv, trial)) > 0 {
-		return nil
+	trial := m.neighbours()
+	trial.Dead = m.place(p, trial.statement, trial.Dead)
+	if len(sched.Check(m.sv, trial.Scop)) > 0 {
+		return false
 	}
-	mapped := m.scop.Clone()
-	m.place(mapped, p)
-	return mapped
+	// The budget may end at any question to the solver, so the SCoP changes only after the last.
+	placed := map[int]*jscop.Statement{}
+	for _, use := range m.uses {
+		placed[use.Statement] = m.scop.Statements[use.Statement].Clone()
+	}
+	m.scop.Dead = m.place(p, func(k int) *jscop.Statement { return placed[k] }, m.scop.Dead)
+	for _, use := range m.uses {
+		m.scop.Statements[use.Statement] = placed[use.Statement]
+		delete(m.planes, use)
+	}
+	return true
 }
 
-func (m *mapper) place(scop *jscop.Scop, p placement) {
+// place edits the accesses, and returns dead with the statements that now copy a cell to itself.
+func (m *mapper) place(p placement, statement func(int) *jscop.Statement, dead isl.UnionSet) isl.UnionSet {
 	for _, use := range m.uses {
-		access(scop, use).Relation = p[use]
+		statement(use.Statement).Accesses[use.Access].Relation = p[use]
 	}
+	var idle []isl.Set
 	for _, use := range m.uses {
-		if s := scop.Statements[use.Statement]; sched.IsCopy(s) && s.Accesses[0].Array() == s.Accesses[1].Array() &&
+		if s := statement(use.Statement); sched.IsCopy(s) && s.Accesses[0].Array() == s.Accesses[1].Array() &&
 			m.sv.IsEqual(m.sv.IntersectDomain(s.Accesses[0].Relation, s.Domain), m.sv.IntersectDomain(s.Accesses[1].Relation, s.Domain)) {
-			scop.Dead = m.sv.Union(scop.Dead, isl.UnionOfSets(isl.NewSet(isl.SetSpace(s.Domain.Space().Out()))))
+			idle = append(idle, isl.NewSet(isl.SetSpace(s.Domain.Space().Out())))
 		}
 	}
+	if idle == nil {
+		return dead
+	}
+	return m.sv.Union(dead, isl.UnionOfSets(idle...))
 }
 
-// settled returns a clone in which the edits so far count as the original, so that the judge looks
-// only at the next one. Statements that touch no array which could hold the scalar are left empty.
-func (m *mapper) settled(scop *jscop.Scop) *jscop.Scop {
-	near := map[string]bool{m.scalar.Name: true}
+// neighbours returns the statements that touch the scalar, or a cell which could hold it.
+func (m *mapper) neighbours() excerpt {
+	near := slices.Clone(m.uses)
 	for _, use := range m.uses {
-		s := scop.Statements[use.Statement]
-		for _, a := range s.Accesses {
-			near[a.Array()] = near[a.Array()] || a.IsWrite() || sched.IsCopy(s)
+		s := m.scop.Statements[use.Statement]
+		for i, a := range s.Accesses {
+			if a.Array() != m.scalar.Name && (a.IsWrite() || sched.IsCopy(s)) {
+				near = append(near, sched.AccessRef{Statement: use.Statement, Access: i})
+			}
 		}
 	}
-	clone := scop.Clone()
-	for _, s := range clone.Statements {
-		if s.OriginalSchedule.IsZero() {
-			return scop.Clone()
-		}
-		s.Domain = sched.LiveDomain(m.sv, scop, s)
-		if !slices.ContainsFunc(s.Accesses, func(a jscop.Access) bool { return near[a.Array()] }) {
-			s.Domain, s.Accesses, s.Reduction = isl.EmptySet(s.Domain.Space()), nil, nil
-		}
-		for i := range s.Accesses {
-			s.Accesses[i].Original = s.Accesses[i].Relation
-		}
-	}
-	clone.Dead, clone.Marks = isl.UnionSet{}, nil
-	return clone
+	return newExcerpt(m.sv, m.scop, func(ref sched.AccessRef) bool {
+		return slices.ContainsFunc(near, func(other sched.AccessRef) bool { return m.planes.mayMeet(m.sv, m.scop, ref, other) })
+	})
 }

@@ -17,7 +17,7 @@ import (
 // PrivateDepth returns the number of outer loops, in the original order, that no value of an array
 // lives across. Values that are left for the code after the SCoP do not count.
 func PrivateDepth(sv *isl.Solver, scop *jscop.Scop, array string) int {
-	return privateDepth(sv, scop, array, sched.DataFlow(sv, scop, array))
+	return privateDepth(sv, scop, array, dataFlow(sv, scop, array))
 }
 
 func privateDepth(sv *isl.Solver, scop *jscop.Scop, array string, flow []sched.Transfer) int {

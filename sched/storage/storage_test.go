@@ -136,3 +136,51 @@ func TestRandomEditsKeepValues(t *testing.T) {
 		t.Errorf("only %d arrays could be expanded", expansions)
 	}
 }
+
+// products returns a chain of matrix products through the planes of one array.
+func products(count int) string {
+	var source strings.Builder
+	for k := range count {
+		fmt.Fprintf(&source, `
+			Z%[1]d[i, j] : 0 <= i, j < n | [%[1]d, i, j, 0] | s%[1]d[] = P[0]
+			U%[1]d[i, j, k] : 0 <= i, j, k < n | [%[1]d, i, j, 1, k] | s%[1]d[] = s%[1]d[] A[%[1]d, i, k] B[k, j]
+			W%[1]d[i, j] : 0 <= i, j < n | [%[1]d, i, j, 2] | A[%[2]d, i, j] := s%[1]d[]`, k, k+1)
+	}
+	return source.String()
+}
+
+func TestMappingAChainTakesLinearWork(t *testing.T) {
+	work := func(count int) (steps int64) {
+		schedtest.Solve(t, func(sv *isl.Solver) {
+			scop, before := schedtest.Scop(products(count)), sv.Remaining()
+			mapped := storage.MapScalars(sv, scop)
+			steps = before - sv.Remaining()
+			if dead := len(mapped.Dead.Sets()); dead != count {
+				t.Errorf("%d of %d scalars were mapped", dead, count)
+			}
+			if count < 10 {
+				mustBeLegal(t, sv, mapped)
+			}
+		})
+		return steps
+	}
+	if short, long := work(4), work(40); long > 15*short {
+		t.Errorf("4 products take %d steps, and 40 take %d", short, long)
+	}
+}
+
+func TestAScalarStaysOutOfACellThatAnotherStatementUses(t *testing.T) {
+	for reader, want := range map[string]string{"A[1, i, j]": "s", "A[k, i, j]": "s", "A[2, i, j]": "A"} {
+		schedtest.Solve(t, func(sv *isl.Solver) {
+			mapped := storage.MapScalars(sv, schedtest.Scop(`
+				Z[i, j] : 0 <= i, j < n | [i, j, 0] | s[] = P[0]
+				U[i, j, k] : 0 <= i, j, k < n | [i, j, 1, k, 0] | s[] = s[] B[k, j]
+				R[i, j, k] : 0 <= i, j, k < n | [i, j, 1, k, 1] | C[i, j, k] = `+reader+`
+				W[i, j] : 0 <= i, j < n | [i, j, 2] | A[1, i, j] := s[]`))
+			mustBeLegal(t, sv, mapped)
+			if got := mapped.Statement("U").Accesses[0].Array(); got != want {
+				t.Errorf("beside a read of %s the sum is in %s, want %s", reader, got, want)
+			}
+		})
+	}
+}
