@@ -27,20 +27,22 @@ func NewCFG(f *Function) *CFG {
 	for i, b := range f.Blocks {
 		b.Index, g.rank[i] = i, -1
 	}
-	succs := make([][]int, n)
+	succs, edges := make([][]int, n), make([]int, 0, 2*n)
 	for i, b := range f.Blocks {
+		first := len(edges)
 		for _, succ := range b.Succs() {
-			succs[i] = append(succs[i], succ.Index)
+			edges = append(edges, succ.Index)
 		}
+		succs[i] = slices.Clip(edges[first:])
 	}
 	g.dom = newDomTree(succs, 0)
 	for rank, i := range g.dom.order {
 		g.Order, g.rank[i] = append(g.Order, f.Blocks[i]), rank
 	}
 	for _, b := range g.Order {
-		for _, succ := range b.Succs() {
-			if list := g.preds[succ.Index]; len(list) == 0 || list[len(list)-1] != b {
-				g.preds[succ.Index] = append(list, b)
+		for _, succ := range succs[b.Index] {
+			if list := g.preds[succ]; len(list) == 0 || list[len(list)-1] != b {
+				g.preds[succ] = append(list, b)
 			}
 		}
 	}

@@ -61,6 +61,15 @@ func (f *Function) Size() int {
 	return n
 }
 
+// Number sets the Index of each instruction, and returns them in that order.
+func (f *Function) Number() []*Instr {
+	all := make([]*Instr, 0, f.Size())
+	for in := range f.Instrs() {
+		in.Index, all = len(all), append(all, in)
+	}
+	return all
+}
+
 // Users returns the instructions that use each instruction and parameter, once for each use.
 func (f *Function) Users() map[Value][]*Instr {
 	users := make(map[Value][]*Instr, f.Size())

@@ -9,6 +9,7 @@ import (
 type Instr struct {
 	Op     Op
 	Flags  Flags
+	Index  int    // the position in the function as of the last [Function.Number]
 	Name   string // without %; empty if the IR only numbers it
 	Typ    *Type  // Void if there is no result
 	Args   []Value

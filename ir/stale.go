@@ -56,14 +56,29 @@ func (m *Module) mentions(g *Global) []*Global {
 			}
 		}
 	}
-	for lex := (lexer{text: g.Source()}); ; {
+	return append(used, m.namedIn(g.Source())...)
+}
+
+// namedIn returns the global that each @ in a text names.
+func (m *Module) namedIn(text string) (named []*Global) {
+	for lex := (lexer{text: text}); ; {
 		n := strings.IndexByte(lex.text[lex.at:], '@')
 		if n < 0 {
-			return used
+			return named
 		}
 		lex.at += n
-		used = append(used, m.Global(unquote(lex.next().text[1:])))
+		named = append(named, m.Global(unquote(lex.next().text[1:])))
 	}
+}
+
+// dropStalePrinted is dropStale for a function that we printed, whose first line is its header.
+// The body seldom names a stale function, and a long one is costly to split into tokens.
+func (n *numbering) dropStalePrinted(text string, stale map[*Global]bool) string {
+	header, body, _ := strings.Cut(text, "\n")
+	if slices.ContainsFunc(n.m.namedIn(body), func(g *Global) bool { return stale[g] }) {
+		body = n.dropStale(body, stale)
+	}
+	return n.dropStale(header, stale) + "\n" + body
 }
 
 // dropStale edits each header or call in text that names a stale function.

@@ -24,14 +24,13 @@ func (m *Module) WriteTo(w io.Writer) (int64, error) {
 	for _, g := range m.globals {
 		var text string
 		if f := m.replacement(g); f != nil {
-			text = nums.functionWithHelpers(f)
+			if text = nums.functionWithHelpers(f); stale[g] {
+				text = nums.dropStalePrinted(text, stale)
+			}
 		} else if stale[g] {
-			text = g.Source()
+			text = nums.dropStale(g.Source(), stale)
 		} else {
 			continue
-		}
-		if stale[g] {
-			text = nums.dropStale(text, stale)
 		}
 		write(m.text[at:g.start])
 		write(text)

@@ -65,11 +65,14 @@ func KeepBlocks(f *ir.Function) {
 // Clean tidies a function after code generation: it promotes stack slots, folds,
 // merges equal values, hoists invariant arithmetic out of loops, and removes what is dead.
 func Clean(f *ir.Function) {
-	simplify(f)
-	normalizeLoops(f)
-	if hoistInvariants(f) {
-		simplifyValues(f)
+	// One round does nearly all there is to do, and more would show in the time for a long function.
+	removeUnreachable(f)
+	for _, step := range steps {
+		step(f)
 	}
+	normalizeLoops(f)
+	hoistInvariants(f)
+	simplifyValues(f)
 	sortBlocks(f)
 }
 

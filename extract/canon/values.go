@@ -14,20 +14,27 @@ import (
 
 // expression identifies a value. Flags are part of it: merging across them would lose an nsw.
 type expression struct {
+	kind, memory int32
+	args         [4]int32 // see numberer.identify
+}
+
+// An operation is an expression without its operands. There are few, so they are numbered apart.
+type operation struct {
 	op        ir.Op
 	flags     ir.Flags
-	memory    int
 	typ, elem *ir.Type
-	args      [4]ir.Value
 	detail    string
 }
 
 type numberer struct {
 	cfg      *ir.CFG
 	known    map[expression]*ir.Instr
+	kinds    map[operation]int32
+	instrs   []*ir.Instr        // by Index
+	others   map[ir.Value]int32 // the operands that are no instructions
 	replaced ir.Substitution
-	memory   int // the current state of memory
-	states   int
+	memory   int32 // the current state of memory
+	states   int32
 	// accessed holds the block's loads and stores since its last call, by address.
 	accessed map[ir.Value]*ir.Instr
 	changed  bool
@@ -36,6 +43,7 @@ type numberer struct {
 func simplifyValues(f *ir.Function) bool {
 	n := &numberer{
 		cfg: ir.NewCFG(f), known: make(map[expression]*ir.Instr, f.Size()/2),
+		kinds: map[operation]int32{}, instrs: f.Number(), others: map[ir.Value]int32{},
 		replaced: ir.Substitution{}, accessed: map[ir.Value]*ir.Instr{},
 	}
 	n.visit(f.Entry())
@@ -92,7 +100,8 @@ func (n *numberer) noteEffects(in *ir.Instr) {
 }
 
 func (n *numberer) lookUp(in *ir.Instr) ir.Value {
-	key := expression{op: in.Op, flags: in.Flags, typ: in.Typ, elem: in.Elem, detail: string(in.Pred)}
+	var key expression
+	kind := operation{op: in.Op, flags: in.Flags, typ: in.Typ, elem: in.Elem, detail: string(in.Pred)}
 	isLoad := in.Op == ir.OpLoad && !in.Flags.Has(ir.Volatile)
 	switch {
 	case len(in.Args) > len(key.args) || !isLoad && !in.IsPure():
@@ -100,11 +109,14 @@ func (n *numberer) lookUp(in *ir.Instr) ir.Value {
 	case isLoad:
 		key.memory = n.memory
 	case in.Call != nil:
-		key.detail = in.Call.Prefix.String()
+		kind.detail = in.Call.Prefix.String()
 	case in.Indices != nil:
-		key.detail = fmt.Sprint(in.Indices)
+		kind.detail = fmt.Sprint(in.Indices)
 	}
-	copy(key.args[:], in.Args)
+	key.kind = intern(n.kinds, kind)
+	for i, arg := range in.Args {
+		key.args[i] = n.identify(arg)
+	}
 	other := n.known[key]
 	if other == nil && in.Op.IsCommutative() {
 		swapped := key
@@ -116,6 +128,28 @@ func (n *numberer) lookUp(in *ir.Instr) ir.Value {
 	}
 	n.known[key] = in
 	return nil
+}
+
+// identify returns a number other than 0 that no other operand has.
+func (n *numberer) identify(v ir.Value) int32 {
+	in, ok := v.(*ir.Instr)
+	if !ok {
+		return -intern(n.others, v)
+	}
+	if in.Index >= len(n.instrs) || n.instrs[in.Index] != in { // a rule has just made it
+		in.Index, n.instrs = len(n.instrs), append(n.instrs, in)
+	}
+	return int32(in.Index + 1)
+}
+
+// intern numbers keys from 1, in the order in which they come.
+func intern[K comparable](numbers map[K]int32, key K) int32 {
+	number := numbers[key]
+	if number == 0 {
+		number = int32(len(numbers) + 1)
+		numbers[key] = number
+	}
+	return number
 }
 
 // reaches reports whether def may stand in for a value in b. One from a loop that has ended is not
@@ -188,11 +222,13 @@ func sameOperation(x, y *ir.Instr) bool {
 
 // removeDead deletes the instructions on which nothing with an effect depends.
 func removeDead(f *ir.Function) bool {
-	dead := make(map[*ir.Instr]bool, f.Size())
+	all := f.Number()
+	dead, count := make([]bool, len(all)), 0
 	var work []*ir.Instr
-	for in := range f.Instrs() {
+	for i, in := range all {
 		if in.Op == ir.OpPhi || in.Op == ir.OpAlloca || in.Op == ir.OpLoad && !in.Flags.Has(ir.Volatile) || in.IsPure() {
-			dead[in] = true
+			dead[i] = true
+			count++
 		} else {
 			work = append(work, in)
 		}
@@ -201,17 +237,22 @@ func removeDead(f *ir.Function) bool {
 		in := work[len(work)-1]
 		work = work[:len(work)-1]
 		for _, arg := range in.Args {
-			if def, ok := arg.(*ir.Instr); ok && dead[def] {
-				delete(dead, def)
-				work = append(work, def)
+			if def, ok := arg.(*ir.Instr); ok && def.Index < len(all) && dead[def.Index] && all[def.Index] == def {
+				dead[def.Index], work = false, append(work, def)
+				count--
 			}
 		}
 	}
-	if len(dead) == 0 {
+	if count == 0 {
 		return false
 	}
+	rest := dead
 	for _, b := range f.Blocks {
-		b.Remove(func(in *ir.Instr) bool { return dead[in] })
+		size := len(b.Instrs)
+		if slices.Contains(rest[:size], true) {
+			b.Remove(func(in *ir.Instr) bool { return dead[in.Index] })
+		}
+		rest = rest[size:]
 	}
 	return true
 }
