@@ -186,11 +186,21 @@ func (a *access) subscripts() []isl.Aff {
 	return subs
 }
 
+// plainlyMisses reports whether a subscript is one constant in a simple access and another in b.
+func (a *access) plainlyMisses(b *access) bool {
+	for d, s := range a.parts[0].subs {
+		if other := b.parts[0].subs[d].low; s.low.IsConstant() && other.IsConstant() && !s.low.Equal(other) {
+			return true
+		}
+	}
+	return false
+}
+
 // uncovered returns the iterations in which a simple access has a cell that none of the others touches.
 func (m *modeler) uncovered(x *access, others []*access) isl.Set {
 	left, tuple := x.domain.set, m.universe.Space().Out()
 	for _, y := range others {
-		if y.in.Align < x.in.Align {
+		if y.in.Align < x.in.Align || x.plainlyMisses(y) {
 			continue
 		}
 		subs := y.subscripts()

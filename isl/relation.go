@@ -189,6 +189,9 @@ func (r relation) plainEqual(s relation) bool {
 	if len(r.conjs) != len(s.conjs) || !r.space.Equal(s.space) {
 		return false
 	}
+	if slices.Equal(r.conjs, s.conjs) && slices.Equal(r.space.params, s.space.params) {
+		return true
+	}
 	sv := plainSolver()
 	defer sv.close()
 	params := mergeParams(r.space.params, s.space.params)

@@ -11,7 +11,8 @@ import (
 // those whose cell a statement nearby touches in any case, so that it cannot fault.
 func HarmlessInstances(sv *isl.Solver, scop *jscop.Scop, statement *jscop.Statement, load *jscop.Op) isl.Set {
 	read := statement.Accesses[load.Access]
-	sure := isl.EmptySet(isl.SetSpace(read.Relation.Space().Out()))
+	wanted := sv.Range(read.Relation)
+	sure := isl.EmptySet(wanted.Space())
 	const neighbours = 4 // on each side; asking all statements would take quadratic time
 	at := slices.IndexFunc(scop.Statements, func(s *jscop.Statement) bool { return s.Name == statement.Name })
 	for _, s := range scop.Statements[max(at-neighbours, 0):min(at+neighbours+1, len(scop.Statements))] {
@@ -20,7 +21,9 @@ func HarmlessInstances(sv *isl.Solver, scop *jscop.Scop, statement *jscop.Statem
 		}
 		for _, op := range s.Body {
 			if op.TouchesMemory() && op.When == nil && op.Offset == nil && op.Type == load.Type && s.Accesses[op.Access].Array() == read.Array() {
-				sure = sv.Union(sure, sv.Apply(s.Domain, s.Accesses[op.Access].Relation))
+				if touched := s.Accesses[op.Access].Relation; !sv.IsDisjoint(sv.Range(touched), wanted) {
+					sure = sv.Union(sure, sv.Apply(s.Domain, touched))
+				}
 			}
 		}
 	}

@@ -21,7 +21,7 @@ const (
 func (pl *planner) fuse(n *nest, components []*nest) (leaves []leaf, used int) {
 	first := components[0].parts[0]
 	free := n.free(first)
-	if n.plain || pl.options.Fuse == pluto.Min || free == 0 || !fusible(components[0]) ||
+	if len(components) == 1 || n.plain || pl.options.Fuse == pluto.Min || free == 0 || !fusible(components[0]) ||
 		free == 1 && len(n.path) > 0 || n.inStrip(first.unit) {
 		return nil, 0
 	}

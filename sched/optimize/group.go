@@ -49,12 +49,33 @@ func outermostNest(sv *isl.Solver, scop *jscop.Scop, dependences []sched.Depende
 			}
 		}
 	}
+	seen := map[innerDependence]bool{}
 	for _, d := range g.withWholeReductions() {
-		if _, private := g.temporaries[d.Array]; !private {
-			n.edges = append(n.edges, g.edges(d, partOf[d.Source], partOf[d.Sink])...)
+		from, to := partOf[d.Source], partOf[d.Sink]
+		if _, private := g.temporaries[d.Array]; private {
+			continue
 		}
+		if from == to && !from.single() {
+			key := innerDependence{from, d.Kind, d.Reduction, d.Array, d.Relation.InDims(), d.Relation.Flatten().String()}
+			if seen[key] {
+				continue
+			}
+			seen[key] = true
+		}
+		n.edges = append(n.edges, g.edges(d, from, to)...)
 	}
 	return n
+}
+
+// An innerDependence is what a dependence within a part says about the part. The many pairs of
+// statements in a long body have few different ones.
+type innerDependence struct {
+	part       *part
+	kind       sched.Kind
+	reduction  bool
+	array      string
+	sourceDims int
+	pairs      string
 }
 
 // withWholeReductions returns the dependences, with those of reductions between all the updates of a

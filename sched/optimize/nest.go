@@ -136,7 +136,14 @@ func (n *nest) heaviest() []*part {
 
 // occurs reports whether some pair of the edge meets the constraints.
 func (pl *planner) occurs(e edge, constraints ...isl.Constraint) bool {
-	return !pl.sv.IsEmpty(e.relation.Where(constraints...))
+	return !pl.sv.IsEmpty(pl.pairsWhere(e, constraints...))
+}
+
+// pairsWhere narrows an edge's relation. That takes no search, but is most of the work in a nest with many edges.
+func (pl *planner) pairsWhere(e edge, constraints ...isl.Constraint) isl.Map {
+	const stepsPerDisjunct = 100
+	pl.sv.Charge(stepsPerDisjunct * int64(1+e.relation.NumDisjuncts()))
+	return e.relation.Where(constraints...)
 }
 
 // crosses reports whether some pair of an edge has a distance other than 0.
@@ -155,7 +162,7 @@ func (pl *planner) forward(n *nest, r row) bool {
 func (pl *planner) carries(edges []edge, r row, outside ...row) bool {
 	return slices.ContainsFunc(edges, func(e edge) bool {
 		for _, o := range outside {
-			e.relation = e.relation.Where(e.distance(o).EQ(isl.Aff{}))
+			e.relation = pl.pairsWhere(e, e.distance(o).EQ(isl.Aff{}))
 		}
 		return pl.crosses(e, e.distance(r))
 	})
@@ -183,7 +190,7 @@ func (pl *planner) enter(n *nest, l loop) *nest {
 			return nil
 		}
 		l.independent = l.independent && l.forThreads && !pl.crosses(e, exact)
-		if e.relation = e.relation.Where(exact.EQ(isl.Aff{})); !pl.sv.IsEmpty(e.relation) {
+		if e.relation = pl.pairsWhere(e, exact.EQ(isl.Aff{})); !pl.sv.IsEmpty(e.relation) {
 			inner.edges = append(inner.edges, e)
 		}
 	}

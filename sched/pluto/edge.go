@@ -45,6 +45,7 @@ func (g generator) distance(source, sink form) int64 {
 // edges splits the problem's edges into convex parts.
 func (s *scheduler) edges(problem Problem) (edges []*edge) {
 	context := s.plainContext(problem.Context)
+	const comparisonSteps = 10
 	known := map[[2]int][]*edge{}
 	for _, given := range problem.Dependences {
 		ends := [2]int{given.Source, given.Sink}
@@ -59,6 +60,7 @@ func (s *scheduler) edges(problem Problem) (edges []*edge) {
 			}
 		}
 		for _, pairs := range given.Relation.Flatten().Where(conditions...).Disjuncts() {
+			s.sv.Charge(comparisonSteps * int64(1+len(known[ends])))
 			if i := slices.IndexFunc(known[ends], func(twin *edge) bool { return twin.pairs.PlainEqual(pairs) }); i >= 0 {
 				known[ends][i].role |= e.role
 			} else if !s.sv.IsEmpty(pairs) {
