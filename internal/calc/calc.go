@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"strings"
 	"unicode/utf8"
 
@@ -72,6 +73,9 @@ func (c *Calculator) execute(text string) error {
 		e.statement()
 		return nil
 	})
+	if errors.Is(err, isl.ErrBudget) {
+		runtime.GC() // or the next statement's garbage would come on top of all this
+	}
 	if _, placed := errors.AsType[*isl.SyntaxError](err); placed || err == nil {
 		return err
 	}

@@ -212,8 +212,9 @@ func scan(sv solver, u set) set {
 	const stepsToPrint = 200
 	var points []isl.Set
 	for _, s := range u.Sets() {
+		vars := int64(s.Dims() + len(s.Space().Params()))
 		for point := range sv.Points(s) {
-			sv.Charge(stepsToPrint)
+			sv.Charge(stepsToPrint + 2*vars*vars) // as a set, a point has a row for each variable
 			points = append(points, point.Set())
 		}
 	}

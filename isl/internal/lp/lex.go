@@ -19,6 +19,7 @@ type Lex struct {
 	num.Matrix
 	Vars, Columns int
 	pool          *Pool
+	holding       num.Holding
 }
 
 // NewLex returns the tableau in which each variable is its own column.
@@ -39,12 +40,16 @@ func (l *Lex) Clone() *Lex {
 	l.pool.Charge(2 + len(l.Data)/32)
 	c := l.pool.lexes.Get()
 	c.pool, c.Vars, c.Columns = l.pool, l.Vars, l.Columns
+	l.pool.Hold(&c.holding, len(l.Data))
 	c.Set(&l.Matrix)
 	return c
 }
 
 // Free gives the tableau's storage back. It must not be used again.
-func (l *Lex) Free() { l.pool.lexes.Put(l) }
+func (l *Lex) Free() {
+	l.pool.Hold(&l.holding, 0)
+	l.pool.lexes.Put(l)
+}
 
 // Tail returns the tail of row r.
 func (l *Lex) Tail(r int) num.Row { return l.Row(r)[1+l.Columns:] }

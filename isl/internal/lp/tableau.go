@@ -32,6 +32,7 @@ type Tableau struct {
 	empty    bool
 	rayCol   int // the column along which the last Maximize was unbounded
 	rayDir   num.N
+	holding  num.Holding
 }
 
 // Owners below firstSlack are variables. An objective is a passing row that nothing restricts.
@@ -82,6 +83,7 @@ func (p *Pool) NewTableau(eq, ineq *num.Matrix) *Tableau {
 	for i := range ineq.Rows {
 		t.AddInequality(ineq.Row(i))
 	}
+	p.Hold(&t.holding, len(t.m.Data))
 	return t
 }
 
@@ -133,6 +135,7 @@ func (t *Tableau) Clone() *Tableau {
 	t.pool.Charge(2 + len(t.m.Data)/64)
 	u := t.pool.tableaus.Get()
 	u.pool, u.slacks, u.empty = t.pool, t.slacks, t.empty
+	t.pool.Hold(&u.holding, len(t.m.Data))
 	u.m.Set(&t.m)
 	u.rowOwner = append(u.rowOwner[:0], t.rowOwner...)
 	u.colOwner = append(u.colOwner[:0], t.colOwner...)
@@ -141,7 +144,10 @@ func (t *Tableau) Clone() *Tableau {
 }
 
 // Free gives the tableau's storage back. It must not be used again.
-func (t *Tableau) Free() { t.pool.tableaus.Put(t) }
+func (t *Tableau) Free() {
+	t.pool.Hold(&t.holding, 0)
+	t.pool.tableaus.Put(t)
+}
 
 // IsEmpty reports whether the constraints have no rational solution.
 func (t *Tableau) IsEmpty() bool { return t.empty }

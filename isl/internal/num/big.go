@@ -166,6 +166,7 @@ func (a *Arith) storeReduced(x Row) {
 	for i := range x {
 		v := &a.wide[i]
 		if g.BitLen() > 1 && v.Sign() != 0 {
+			a.Charge(bigSteps)
 			v, _ = a.sum.QuoRem(v, g, &a.term)
 		}
 		x[i] = a.FromBig(v)

@@ -34,10 +34,11 @@ type Exhausted struct{}
 
 // Arith holds the big numbers, scratch rows and remaining steps of one computation.
 type Arith struct {
-	Steps int64 // that may still be taken; a step is about one operation on a short row
-	bigs  bigTable
-	stack []N
-	top   int
+	Steps          int64 // that may still be taken; a step is about one operation on a short row
+	held, mostHeld int   // words in all Holdings, now and at most
+	bigs           bigTable
+	stack          []N
+	top            int
 
 	x, y, sum, term big.Int
 	wide            []big.Int // a row in the middle of an operation
@@ -45,7 +46,7 @@ type Arith struct {
 
 // Reset forgets all big numbers and scratch rows, and allows the given number of steps.
 func (a *Arith) Reset(steps int64) {
-	a.Steps, a.top = steps, 0
+	a.Steps, a.top, a.held, a.mostHeld = steps, 0, 0, freeWords
 	a.bigs.reset()
 }
 
@@ -53,6 +54,25 @@ func (a *Arith) Reset(steps int64) {
 func (a *Arith) Charge(steps int) {
 	if a.Steps -= int64(steps); a.Steps < 0 {
 		panic(Exhausted{})
+	}
+}
+
+// A Holding is the number of words in a scratch object that have been accounted for.
+type Holding int
+
+const (
+	freeWords    = 1 << 16 // that a computation may hold without paying
+	stepsPerWord = 2
+)
+
+// Hold notes that an object now has the given size, or 0 if it is free. Copying is cheap, but a deep
+// search keeps its copies. Each new peak of their sum is charged, so the budget bounds memory too.
+func (a *Arith) Hold(h *Holding, words int) {
+	a.held += words - int(*h)
+	*h = Holding(words)
+	if excess := a.held - a.mostHeld; excess > 0 {
+		a.mostHeld = a.held
+		a.Charge(stepsPerWord * excess)
 	}
 }
 

@@ -103,6 +103,7 @@ func (a *Arith) Content(x Row) N {
 	if all == 0 {
 		return 0
 	}
+	a.Charge(bits.Len64(uint64(all)) / 6) // a divisor takes a round for each bit
 	// Factors of two cost no division, and tile sizes have no others.
 	var odd uint64
 	for i := 0; i < len(x) && odd != 1; i++ {

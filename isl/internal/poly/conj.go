@@ -209,7 +209,7 @@ func (e *Engine) assign(d, c *Conj) {
 
 // freeze returns a compact copy of c. Its price bounds the memory of results by the budget.
 func (e *Engine) freeze(c *Conj) *Conj {
-	e.Charge(8 + (c.NumRows()+c.Locals())*c.width()/2)
+	e.Charge(24 + (c.NumRows()+c.Locals())*c.width())
 	return c.compact()
 }
 

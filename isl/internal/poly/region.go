@@ -20,6 +20,7 @@ type region struct {
 	tab                  *lp.Tableau
 	syncedEq, syncedIneq int  // the rows that tab has
 	hasty                bool // rather than search to the end, assume that there is a point
+	holding              num.Holding
 
 	// The outcome of a parametric problem on this region.
 	solved bool
@@ -63,10 +64,10 @@ func (e *Engine) blankRegion() *region {
 	return r
 }
 
-// clone's price is mostly that of memory, since a search may keep many regions.
 func (r *region) clone() *region {
 	s := r.e.blankRegion()
 	r.e.Charge(8 + r.NumRows()*r.width()/8)
+	r.e.Hold(&s.holding, (r.NumRows()+r.Locals()+r.points.Rows)*r.width())
 	r.e.assign(&s.Conj, &r.Conj)
 	s.points.Set(&r.points)
 	s.hasty = r.hasty
@@ -85,6 +86,7 @@ func (r *region) dropTableau() {
 
 func (r *region) free() {
 	r.dropTableau()
+	r.e.Hold(&r.holding, 0)
 	r.e.regions.Put(r)
 }
 

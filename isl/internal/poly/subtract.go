@@ -103,6 +103,7 @@ func (e *Engine) covers(conjs []*Conj, r *region) bool {
 // holder returns a conjunction that holds the variables of the point, or nil. It prefers the one
 // that is cheapest to subtract.
 func (e *Engine) holder(conjs []*Conj, point num.Row) *Conj {
+	e.Charge(len(conjs) / 4)
 	var best *Conj
 	for _, c := range conjs {
 		if (best == nil || c.Locals() < best.Locals() || c.Locals() == best.Locals() && c.eq.Rows < best.eq.Rows) && !c.hasBareLocal() && e.plainlyContains(c, point) {
