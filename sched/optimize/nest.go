@@ -194,6 +194,12 @@ func (pl *planner) enter(n *nest, l loop) *nest {
 			inner.edges = append(inner.edges, e)
 		}
 	}
+	if (l.mark == jscop.Vector || l.independent && pl.options.Parallel) && pl.sharesScalar(n) {
+		if l.mark == jscop.Vector {
+			return nil
+		}
+		l.independent = false
+	}
 	return inner
 }
 

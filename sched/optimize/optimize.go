@@ -131,7 +131,7 @@ func (pl *planner) plan() (*nest, []leaf) {
 	if len(n.parts) == 0 {
 		return n, nil
 	}
-	pl.scratches = locate(pl.scratches, n)
+	pl.scratches, pl.scalarFlows = locate(pl.scratches, n), scalarFlows(pl.scop, n.edges)
 	leaves := pl.sequence(n)
 	if pl.options.Parallel {
 		pl.markParallel(leaves)

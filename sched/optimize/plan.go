@@ -14,11 +14,12 @@ var (
 
 // A planner chooses the loops for the nests of one Scop.
 type planner struct {
-	sv        *isl.Solver
-	scop      *jscop.Scop
-	target    jscop.Target
-	options   Options
-	scratches []scratch
+	sv          *isl.Solver
+	scop        *jscop.Scop
+	target      jscop.Target
+	options     Options
+	scratches   []scratch
+	scalarFlows map[string][]edge
 }
 
 // A leaf is a part in its final place. A plan is a list of leaves in the order of the text:
