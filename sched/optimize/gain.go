@@ -18,6 +18,14 @@ type note struct {
 	reason string
 	// reach is a step that must fit in the domain for the choice to pay.
 	reach direction
+	// outgrow, unless it is zero, must not hold the domain either.
+	outgrow cube
+}
+
+// A cube has one side along each of the innermost loops.
+type cube struct {
+	dimensions int
+	side       int64
 }
 
 // slantedReach is the side below which too much of a triangle lies outside the full tiles.
@@ -46,7 +54,7 @@ func (d direction) plus(other direction) direction {
 func noted(leaves []leaf, u *unit, kind string, reach direction, format string, args ...any) []leaf {
 	if at := slices.IndexFunc(leaves, func(l leaf) bool { return l.part.unit == u }); at >= 0 {
 		reason := fmt.Sprintf("%v: %s", u, fmt.Sprintf(format, args...))
-		leaves[at].notes = slices.Insert(leaves[at].notes, 0, note{kind, reason, reach})
+		leaves[at].notes = slices.Insert(leaves[at].notes, 0, note{kind: kind, reason: reason, reach: reach})
 	}
 	return leaves
 }
@@ -118,7 +126,15 @@ func (pl *planner) worthwhile(notes []placedNote) isl.Set {
 	}
 	sizes := isl.EmptySet(isl.ParamSpace())
 	for i, n := range notes {
-		if i > 0 && notes[i-1].unit == n.unit && slices.Equal(notes[i-1].reach, n.reach) {
+		if i > 0 && notes[i-1].unit == n.unit && slices.Equal(notes[i-1].reach, n.reach) && notes[i-1].outgrow == n.outgrow {
+			continue
+		}
+		if n.outgrow.dimensions > 0 {
+			for d := max(len(n.reach)-n.outgrow.dimensions, 0); d < len(n.reach); d++ {
+				longer := slices.Clone(n.reach)
+				longer[d] = max(longer[d], n.outgrow.side)
+				sizes = admit(sizes, n.unit, longer)
+			}
 			continue
 		}
 		least := leastReach(len(n.reach))

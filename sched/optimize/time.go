@@ -2,7 +2,9 @@ package optimize
 
 import (
 	"cmp"
+	"math"
 	"slices"
+	"sort"
 )
 
 // A nest that sweeps over the same arrays again and again is limited by the cache level that holds
@@ -32,7 +34,7 @@ func (pl *planner) timeTiles(n *nest, b band) []leaf {
 		return nil
 	}
 	time, space := b.axes[0], b.axes[1:]
-	sizes, sweeps := pl.spaceTile(n, len(space))
+	sizes, sweeps, pointBytes := pl.spaceTile(n, len(space))
 	tuning := pl.options.Tuning
 	for i := range sizes[1:] {
 		sizes[i] = cmp.Or(tuning.TimeRows, sizes[i])
@@ -52,12 +54,29 @@ func (pl *planner) timeTiles(n *nest, b band) []leaf {
 	}
 	leaves := pl.sequence(pl.enter(n, time.loop()))
 	reach := unitStep(b.lead.depth, b.lead.depth-1)
-	reach[b.lead.depth-1] = sizes[len(sizes)-1]
-	if len(b.axes) > 2 {
-		reach[b.lead.depth-1] = 15
-	}
-	return noted(leaves, b.lead.unit, "time tiles", reach,
+	reach[b.lead.depth-1] = 15
+	leaves = noted(leaves, b.lead.unit, "time tiles", reach,
 		"tiles of %v points take %d steps of %s while they are in the cache", sizes, sweeps, time.name)
+	if at := slices.IndexFunc(leaves, func(l leaf) bool { return l.part.unit == b.lead.unit }); at >= 0 {
+		leaves[at].notes[0].outgrow = pl.cachedSpace(n, len(b.axes)-1, pointBytes)
+	}
+	return leaves
+}
+
+// cachedSpace returns the space that is in the tiles' cache without them, where tiles would then only cost.
+// A step of one or two passes over rows has no such space, since it also gains from jamming them.
+func (pl *planner) cachedSpace(n *nest, dimensions int, pointBytes int64) cube {
+	cache := pl.target.L2
+	if dimensions == 1 {
+		cache = pl.target.L1
+	} else if len(n.heaviest()) <= 2 {
+		return cube{}
+	}
+	points := int64(cache) / pointBytes
+	side := sort.Search(int(points), func(side int) bool {
+		return math.Pow(float64(side), float64(dimensions)) >= float64(points)
+	})
+	return cube{dimensions, int64(side)}
 }
 
 // sweeps reports whether the band's first loop repeats passes over the same cells.
@@ -97,9 +116,9 @@ func (pl *planner) recurs(n *nest, b band) bool {
 	})
 }
 
-// spaceTile sizes a tile of the space to half of a cache, and says how many sweeps it takes.
-func (pl *planner) spaceTile(n *nest, dimensions int) (sizes []int64, sweeps int64) {
-	var pointBytes, widest int64
+// spaceTile sizes a tile of the space to half of a cache, and says how many sweeps it takes and how large a point is.
+func (pl *planner) spaceTile(n *nest, dimensions int) (sizes []int64, sweeps, pointBytes int64) {
+	var widest int64
 	seen := map[string]bool{}
 	for _, p := range n.heaviest() {
 		for _, ref := range p.refs {
@@ -112,7 +131,7 @@ func (pl *planner) spaceTile(n *nest, dimensions int) (sizes []int64, sweeps int
 	}
 	pointBytes, widest = max(pointBytes, 1), max(widest, 1)
 	if dimensions == 1 {
-		return []int64{floorPowerOfTwo(int64(pl.target.L1) * 3 / 4 / pointBytes)}, sweepsInL1
+		return []int64{floorPowerOfTwo(int64(pl.target.L1) * 3 / 4 / pointBytes)}, sweepsInL1, pointBytes
 	}
 	sizes = slices.Repeat([]int64{2}, dimensions)
 	sizes[dimensions-1] = longRowBytes / widest
@@ -126,5 +145,5 @@ func (pl *planner) spaceTile(n *nest, dimensions int) (sizes []int64, sweeps int
 	if len(n.heaviest()) > 2 {
 		sizes[0] = min(sizes[0], rowsBetweenPasses)
 	}
-	return sizes, sweepsInL2 >> (dimensions - 2)
+	return sizes, sweepsInL2 >> (dimensions - 2), pointBytes
 }
